@@ -1,0 +1,1 @@
+"""Find and close the gender pay gap in job recommendations."""

@@ -1,0 +1,1 @@
+"""Reading, cleaning and accounting for résumés, vacancies and logs."""

@@ -1,0 +1,1 @@
+"""Gaps, leakage and match quality."""

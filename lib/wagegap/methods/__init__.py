@@ -1,0 +1,1 @@
+"""Ways to rank vacancies for a résumé."""

@@ -1,0 +1,1 @@
+"""Run folders, cached steps, papermill and publishing."""
