@@ -1,0 +1,243 @@
+"""What a notebook cell displays: tables, charts and computed sentences.
+
+Each exhibit marks its output with metadata under `MARK`. Only marked outputs are published.
+"""
+
+import base64
+import csv
+import io
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from html import escape
+from itertools import groupby
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from wagegap.report import style
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MARK = "wagegap"
+Bundle = tuple[dict[str, Any], dict[str, Any]]
+
+_LEFT = ' style="text-align:left"'
+_LATEX = str.maketrans(
+    {sign: "\\" + sign for sign in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "\n": " "}
+    | {"[": "{[}", "*": "{*}"}  # at the start of a row, \\ would take these as its own
+    | {"−": "$-$", "α": r"$\alpha$", "β": r"$\beta$", "≤": r"$\leq$", "≥": r"$\geq$"}
+)
+
+
+def _html(text: object) -> str:
+    # MathJax pairs dollar signs only within one element.
+    return escape(str(text)).replace("$", "<span>$</span>")
+
+
+def _parts(label: object) -> list[str]:
+    """The non-empty levels of a row or column label."""
+    levels = label if isinstance(label, tuple) else (label,)
+    return [str(level) for level in levels if level not in (None, "")]
+
+
+def _csv_cell(value: Any) -> str:
+    if pd.isna(value) is True:
+        return ""
+    if isinstance(value, float | np.floating):
+        return f"{value:.0f}" if abs(value) >= 1e5 else f"{value + 0.0:.6g}"
+    text = str(value)
+    formula = re.match(r"\s*[=+\-@]|[\t\r]", text) and not re.fullmatch(r"[+-][\d.,]+%?", text)
+    return "'" + text if formula else text  # a spreadsheet would run it
+
+
+def _csv(frame: pd.DataFrame) -> bytes:
+    """One header row. The index is left out only where it is unnamed row numbers."""
+    rows = [list(row) for row in frame.itertuples(index=False, name=None)]
+    header = [" ".join(_parts(column)) for column in frame.columns]
+    if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
+        header = [name or "label" for name in frame.index.names] + header
+        labels = frame.index.to_frame().itertuples(index=False, name=None)
+        rows = [[*label, *row] for label, row in zip(labels, rows, strict=True)]
+    file = io.StringIO()
+    csv.writer(file, lineterminator="\n").writerows(map(_csv_cell, row) for row in [header, *rows])
+    return file.getvalue().encode()
+
+
+@dataclass(eq=False, repr=False)
+class Table:
+    """A captioned table. `formats` and a `missing` mapping are keyed by a column's last level.
+
+    `data` replaces `frame` in the CSV. A private table is shown in the notebook and nowhere else.
+    """
+
+    name: str
+    caption: str
+    frame: pd.DataFrame
+    formats: Mapping[Any, str] = field(default_factory=dict)
+    note: str = ""
+    missing: str | Mapping[Any, str] = "too few"
+    data: pd.DataFrame | None = None
+    private: bool = False
+
+    def files(self) -> dict[str, bytes]:
+        if self.private:
+            return {}
+        return {
+            f"tables/{self.name}.csv": _csv(self.frame if self.data is None else self.data),
+            f"tables/{self.name}.tex": self._latex().encode(),
+        }
+
+    def _cell(self, value: Any, column: Any) -> str:
+        key = column[-1] if isinstance(column, tuple) else column
+        if pd.isna(value) is True:
+            missing = self.missing
+            return missing if isinstance(missing, str) else missing.get(key, "too few")
+        if isinstance(value, bool | np.bool_):
+            return "yes" if value else "no"
+        if not isinstance(value, Real):
+            return str(value)
+        spec = self.formats.get(key, ",d" if isinstance(value, Integral) else ",.2f")
+        if spec.endswith("d"):  # counts turn into floats once one of them is missing
+            spec = spec[:-1] + ".0f"
+        text = format(float(value), spec)
+        if not re.search("[1-9]|inf", text):
+            text = text.lstrip("+-")  # "−0.00" would suggest a direction
+        return re.sub("^-", "−", text)
+
+    def _grid(self) -> tuple[list[tuple[str, int]], list[list[str]], list[bool]]:
+        """The column groups with their spans; the header and rows; which columns are words."""
+        frame = self.frame
+        stubs = [str(name or "") for name in frame.index.names]
+        columns = [_parts(column) or [""] for column in frame.columns]
+        above = [""] * len(stubs) + [" ".join(column[:-1]) for column in columns]
+        groups = [(name, len(list(run))) for name, run in groupby(above)] if any(above) else []
+        rows = [[name[:1].upper() + name[1:] for name in stubs] + [c[-1] for c in columns]]
+        for label, *values in frame.itertuples(name=None):
+            levels = label if len(stubs) > 1 else [label]
+            rows.append([*map(str, levels), *map(self._cell, values, frame.columns)])
+        words = [
+            any(re.search(r"[^\W\d]{3}", value) for value in column if isinstance(value, str))
+            or pd.api.types.is_bool_dtype(column)
+            for _, column in frame.items()
+        ]
+        return groups, rows, [True] * len(stubs) + words
+
+    def _repr_html_(self) -> str:
+        groups, (header, *rows), words = self._grid()
+
+        def line(cells: list[str], headings: int, scope: str) -> str:
+            html = ""
+            for i, (cell, left) in enumerate(zip(cells, words, strict=True)):
+                tag, extra = ("th", f' scope="{scope}"') if i < headings else ("td", "")
+                extra += _LEFT if left else ""
+                extra += ' class="long"' if len(cell) > 24 else ""
+                html += f"<{tag}{extra}>{_html(cell)}</{tag}>"
+            return f"<tr>{html}</tr>"
+
+        spans = "".join(
+            f'<th colspan="{span}" style="text-align:center">{_html(name)}</th>'
+            for name, span in groups
+        )
+        head = (spans and f'<tr class="groups">{spans}</tr>') + line(header, len(header), "col")
+        body = "".join(line(row, self.frame.index.nlevels, "row") for row in rows)
+        note = self.note and f'<p class="footnote"><small>{_html(self.note)}</small></p>'
+        return (
+            f'<div class="mathjax_ignore"><p class="caption"><b>{_html(self.caption)}</b></p>'
+            f'<div class="scroll" tabindex="0" role="region" aria-label="{escape(self.caption)}">'
+            f"<table><thead>{head}</thead><tbody>{body}</tbody></table></div>{note}</div>"
+        )
+
+    def _latex(self) -> str:
+        groups, rows, words = self._grid()
+        header, *body = [" & ".join(c.translate(_LATEX) for c in row) + r" \\" for row in rows]
+        spans, rules, end = [], [], 0
+        for name, span in groups:
+            end += span
+            spans.append(rf"\multicolumn{{{span}}}{{c}}{{{name.translate(_LATEX)}}}")
+            rules += [rf"\cmidrule(lr){{{end - span + 1}-{end}}}"] if name else []
+        lines = [
+            r"\begin{table}\centering % needs \usepackage{booktabs}",
+            rf"\caption{{{self.caption.translate(_LATEX)}}}\label{{tab:{self.name}}}",
+            rf"\begin{{tabular}}{{{''.join('l' if left else 'r' for left in words)}}}",
+            r"\toprule",
+            *([" & ".join(spans) + r" \\", " ".join(rules)] if groups else []),
+            *[header, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"],
+            *([rf"\par\smallskip\footnotesize {self.note.translate(_LATEX)}"] if self.note else []),
+            r"\end{table}",
+        ]
+        return "\n".join(lines) + "\n"
+
+    def __repr__(self) -> str:
+        return f"Table {self.name}: {self.caption}"
+
+    def _repr_mimebundle_(self, **_: object) -> Bundle:
+        mark = {} if self.private else {MARK: {"kind": "table", "name": self.name}}
+        return {"text/html": self._repr_html_(), "text/plain": repr(self)}, mark
+
+
+@dataclass(eq=False, repr=False)
+class Chart:
+    """A figure and the data behind it. The title and subtitle are drawn above the axes."""
+
+    name: str
+    title: str
+    figure: "Figure"
+    alt: str
+    data: pd.DataFrame
+    subtitle: str = ""
+
+    @cached_property
+    def _images(self) -> tuple[bytes, bytes]:
+        with style.styled():
+            style.add_heading(self.figure, self.title, self.subtitle)
+            return style.as_png(self.figure), style.as_svg(self.figure)
+
+    def files(self) -> dict[str, bytes]:
+        contents = zip(["png", "svg", "csv"], [*self._images, _csv(self.data)], strict=True)
+        return {f"figures/{self.name}.{suffix}": content for suffix, content in contents}
+
+    def __repr__(self) -> str:
+        return f"Figure {self.name}: {self.title}"
+
+    def _repr_mimebundle_(self, **_: object) -> Bundle:
+        png = base64.b64encode(self._images[0]).decode()
+        width, height = (round(inches * 100) for inches in self.figure.get_size_inches())
+        alt = " ".join(part.rstrip(".") + "." for part in (self.title, self.alt) if part)
+        return {"image/png": png, "text/plain": repr(self)}, {
+            "image/png": {"alt": alt, "width": width},
+            MARK: {"kind": "chart", "name": self.name, "height": height},
+        }
+
+
+@dataclass(repr=False)
+class Finding:
+    """A computed sentence, as plain text, under an optional heading."""
+
+    text: str
+    kind: Literal["finding", "note", "warning"] = "finding"
+    heading: str = ""
+
+    def files(self) -> dict[str, bytes]:
+        return {}
+
+    def __repr__(self) -> str:
+        return f"{self.heading}\n{self.text}".strip()
+
+    def _repr_html_(self) -> str:
+        heading = self.heading and f'<p class="heading"><b>{_html(self.heading)}</b></p>'
+        sign = "<b>Warning.</b> " if self.kind == "warning" and not heading else ""
+        return (
+            f'<blockquote class="{self.kind} mathjax_ignore">'
+            f"{heading}<p>{sign}{_html(self.text)}</p></blockquote>"
+        )
+
+    def _repr_mimebundle_(self, **_: object) -> Bundle:
+        data = {"text/html": self._repr_html_(), "text/plain": repr(self)}
+        return data, {MARK: {"kind": self.kind, "text": self.text}}
