@@ -1,0 +1,112 @@
+"""What each method costs: the gap, and leakage, against match quality."""
+
+from itertools import cycle
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from wagegap.report.charts import parts
+from wagegap.report.charts.labels import Label, place
+from wagegap.report.exhibits import Chart
+from wagegap.report.style import MUTED, colour, styled
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def _draw(axes: "Axes", methods: pd.DataFrame, sweeps: pd.DataFrame, measure: str) -> list[Label]:
+    """Plot one measure against quality. Returns the labels, the methods' first."""
+    methods, sweeps = (frame.dropna(subset=["quality", measure]) for frame in (methods, sweeps))
+    labels = []
+    for (method, row), marker in zip(methods.iterrows(), cycle("osD^"), strict=False):
+        ink = colour(method)
+        look = {"markersize": 8, "markeredgecolor": "white", "markeredgewidth": 0.7, "zorder": 4}
+        axes.plot(row["quality"], row[measure], marker, color=ink, **look)
+        labels.append(Label(str(method), row["quality"], row[measure], ink))
+    for method, sweep in sweeps.groupby("method", sort=False):
+        ink = colour(method)
+        look = {"markersize": 4, "linewidth": 1}
+        axes.plot(sweep["quality"], sweep[measure], "o-", color=ink, markerfacecolor="w", **look)
+        # The line shows the order, so its ends are enough to say which way the setting runs.
+        for _, row in sweep.iloc[sorted({0, len(sweep) - 1})].iterrows():
+            text = str(row["setting"])
+            labels.append(Label(text, row["quality"], row[measure], ink, 9, "normal"))
+    if measure == "gap_pct":
+        for frame, width in [(methods.assign(method=methods.index), 1.6), (sweeps, 0.6)]:
+            for row in frame.to_dict("records"):
+                ends = [row["gap_low"], row["gap_high"]]
+                axes.plot([row["quality"]] * 2, ends, color=colour(row["method"]), linewidth=width)
+        axes.set_ylabel("Pay gap (positive favours men)")
+        axes.yaxis.set_major_formatter(lambda value, _: parts.number(value, ".6g") + "%")
+    axes.use_sticky_edges = False
+    axes.margins(0.14, 0.12)
+    axes.grid(axis="y", linewidth=0.5)
+    return labels
+
+
+def _chart(
+    name: str,
+    methods: pd.DataFrame,
+    sweeps: pd.DataFrame,
+    measures: list[str],
+    title: str,
+    subtitle: str,
+    tolerance: float | None,
+    quality_label: str,
+) -> Chart:
+    figure, grid = parts.canvas(1.3 + 2.8 * len(measures), len(measures), sharex=True)
+    labels = [_draw(axes, methods, sweeps, m) for axes, m in zip(grid, measures, strict=True)]
+    parts.mark_zero(grid[0], tolerance)
+    for axes in grid[1:]:
+        axes.axhline(0.5, color=MUTED, linewidth=0.8, zorder=1)
+        axes.set_ylabel("Gender AUC within industry\n(0.5 is chance)")
+    grid[-1].set_xlabel(f"{quality_label[:1].upper()}{quality_label[1:]} (higher is better)")
+    left, right = grid[-1].get_xlim()
+    ticks = [x for x in grid[-1].get_xticks() if max(left, -1e-9) <= x <= min(right, 1 + 1e-9)]
+    grid[-1].set_xticks(ticks)  # the margins are for labels: no quality lies outside 0 to 1
+    if not labels[0]:
+        grid[0].text(0.5, 0.7, "too few", transform=grid[0].transAxes, ha="center", color=MUTED)
+    parts.legend(figure, grid[0])
+    figure.draw_without_rendering()
+    for axes, panel in zip(grid, labels, strict=True):
+        place(axes, panel)
+    alt = f"The pay gap against {quality_label}. " + parts.describe(
+        methods, lambda row: f"gap {parts.gap_in_words(row)} at {parts.number(row['quality'])}"
+    )
+    data = methods.rename_axis("method")
+    if len(sweeps):
+        data = pd.concat([data, sweeps.set_index("method")])
+    return Chart(name, title, figure, alt, data, subtitle)
+
+
+@styled()
+def gap_and_quality(
+    name: str,
+    frame: pd.DataFrame,
+    *,
+    title: str,
+    subtitle: str = "",
+    tolerance: float | None = None,
+    quality_label: str = "Match quality",
+) -> Chart:
+    """The headline figure, from `gap_pct`, `gap_low`, `gap_high` and `quality` by method."""
+    none = frame.iloc[:0].assign(method="")
+    return _chart(name, frame, none, ["gap_pct"], title, subtitle, tolerance, quality_label)
+
+
+@styled()
+def frontier(
+    name: str,
+    methods: pd.DataFrame,
+    sweeps: pd.DataFrame,
+    *,
+    title: str,
+    subtitle: str = "",
+    tolerance: float | None = None,
+    quality_label: str = "Match quality",
+) -> Chart:
+    """The same with `gender_auc_within` below, and a line through each method's `setting`s."""
+    sweeps = sweeps.reindex(columns=["method", "setting", *methods.columns])
+    leaks = methods["gender_auc_within"].notna().any()
+    measures = ["gap_pct", "gender_auc_within"] if leaks else ["gap_pct"]
+    return _chart(name, methods, sweeps, measures, title, subtitle, tolerance, quality_label)
