@@ -1,0 +1,113 @@
+"""The one interval engine: résumé sampling, with twins as clusters, plus run-to-run variance."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtr, stdtrit
+
+from wagegap.measures.estimates import Estimate
+
+
+class Interval(NamedTuple):
+    value: float = np.nan
+    low: float = np.nan
+    high: float = np.nan
+    p: float = np.nan
+
+
+class Variance(NamedTuple):
+    total: np.ndarray  # the covariance of the estimates
+    lasting: float  # the part of the first one's variance that more résumés would not remove
+    df: float
+
+
+class Sample:
+    """Disjoint groups of seekers, each given as row numbers. Influences follow `rows`."""
+
+    def __init__(self, groups: Sequence[np.ndarray], twins: np.ndarray):
+        self.groups, self.twins = list(groups), twins
+        self.sizes = [len(rows) for rows in groups]
+        self.rows = np.concatenate(groups)
+        self.side = np.repeat(np.arange(len(groups)), self.sizes)
+        self.cluster = pd.factorize(twins[self.rows])[0]
+        cell = self.cluster * len(groups) + self.side
+        share = np.bincount(cell)[cell] / np.take(self.sizes, self.side)
+        # A cluster pulls its group's mean towards itself; without twins this is n / (n - 1).
+        self.scale = np.where(share < 1, 1 - share, np.nan) ** -0.5
+        # Twins count as fewer people (Kish's effective size).
+        self.df = np.array([len(s) / s.sum() - 1 if len(s) else 0 for s in self.split(share)])
+
+    def split(self, values: np.ndarray) -> list[np.ndarray]:
+        """Values in the order of `rows`, cut into the groups."""
+        return np.split(values, np.cumsum(self.sizes)[:-1], axis=-1)
+
+    def mean(self, values: np.ndarray, group: int = 0) -> Estimate:
+        """One group's mean of (runs, n) values, leaving out NaN."""
+        own = values.take(self.groups[group], axis=1).astype(float, copy=False)
+        missing = np.isnan(own)
+        count = (~missing).sum(1, keepdims=True)
+        count = np.where(count, count, np.nan)
+        # Measuring from one of the values keeps equal pay exactly equal, whatever the rounding.
+        origin = np.fmax.reduce(own, axis=1, keepdims=True, initial=np.nan)
+        own -= origin
+        own[missing] = 0
+        mean = own.sum(1, keepdims=True) / count
+        own -= mean
+        own[missing] = 0
+        influence = np.zeros((len(values), len(self.rows)))
+        np.divide(own, count, out=self.split(influence)[group])
+        return Estimate((origin + mean)[:, 0], influence)
+
+    def variance(self, *estimates: Estimate) -> Variance:
+        """The spread over runs already holds the sampling noise that differs between runs.
+
+        So only the noise that runs share, their covariance over seekers, is added to it.
+        """
+        sums = np.array(
+            [
+                [np.bincount(self.cluster, run * self.scale) for run in e.influence]
+                for e in estimates
+            ]
+        )
+        runs, mean = sums.shape[1], sums.mean(1)
+        sampling = shared = mean @ mean.T
+        if not np.isfinite(sampling).all():
+            return Variance(sampling * np.nan, np.nan, np.nan)
+        between = np.zeros_like(sampling)
+        if runs > 1:
+            between = np.atleast_2d(np.cov([e.runs for e in estimates])) / runs
+            flat = sums.reshape(len(sums), -1)
+            sizes, axes = np.linalg.eigh((runs * sampling - flat @ flat.T / runs) / (runs - 1))
+            shared = (axes * sizes.clip(0)) @ axes.T
+        total = shared + between
+        # Welch and Satterthwaite's degrees of freedom, over the groups and the runs.
+        parts = np.bincount(self.side, (estimates[0].influence.mean(0) * self.scale) ** 2)
+        parts *= shared[0, 0] / (parts.sum() or 1)
+        doubt = (parts**2 / self.df[: len(parts)].clip(1e-9)).sum()
+        doubt += between[0, 0] ** 2 / max(runs - 1, 1)
+        df = total[0, 0] ** 2 / doubt if doubt else np.inf
+        return Variance(total, max(total[0, 0] - sampling[0, 0], 0), df)
+
+    def interval(self, estimate: Estimate) -> Interval:
+        """The mean over runs, its 95% interval and the two-sided p against zero."""
+        return t_interval(estimate.value, self.variance(estimate))
+
+    def percent(self, part: Estimate, whole: Estimate) -> tuple[Interval, Interval, Variance]:
+        """`part`, then 100·part/whole. Fieller's interval holds zero just when `part`'s does."""
+        variance = self.variance(part, whole)
+        plain, base = t_interval(part.value, variance), whole.value or np.nan
+        (pp, pw), (_, ww) = stdtrit(variance.df, 0.975) ** 2 * variance.total
+        a, b, c = base**2 - ww, plain.value * base - pw, plain.value**2 - pp
+        a = a if a > 0 else np.nan  # the whole might be zero, so the ratio has no bounds
+        half = np.sqrt(np.maximum(b**2 - a * c, 0))
+        ends = (float(100 * (b + side * half) / a) for side in (-1, 1))
+        return plain, Interval(100 * plain.value / base, next(ends), next(ends), plain.p), variance
+
+
+def t_interval(value: float, variance: Variance) -> Interval:
+    error = float(np.sqrt(variance.total[0, 0]))
+    half = float(stdtrit(variance.df, 0.975)) * error
+    p = float(2 * stdtr(variance.df, -abs(value) / error) if error else value == 0)
+    return Interval(value, value - half, value + half, p)
