@@ -1,12 +1,15 @@
 """The look that all figures share: colours, type, the heading, and how they are saved."""
 
 import io
+import logging
 import textwrap
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,21 +26,24 @@ METHODS = {
     "blind": "#5b3a9b",
     "balanced": "#0b8060",
     "logged": "#70452a",
-    "random": "#8b949c",
+    "random": "#76808a",
 }
 WIDTH = 6.4  # inches; narrow enough for 10-point type to be read on a phone
 DPI = 160
 
 
-def colour(method: object) -> str:
-    return METHODS.get(str(method), INK)
+def colour(method: object, otherwise: str = "#4d5a66") -> str:
+    return METHODS.get(str(method), otherwise)
 
 
 @cache
 def _settings() -> dict[Any, Any]:
     from matplotlib.font_manager import fontManager
 
-    # Naming a font that is absent logs a warning for every piece of text.
+    # A fallback font with no bold face, or one that is absent, logs a warning in the notebook.
+    logging.getLogger("matplotlib.font_manager").addFilter(
+        lambda record: "font weight" not in record.getMessage()
+    )
     fallbacks = ["DejaVu Sans", "Noto Sans CJK JP", "Droid Sans Fallback", "Arial Unicode MS"]
     installed = set(fontManager.get_font_names())
     return {
@@ -123,10 +129,14 @@ def as_png(figure: "Figure") -> bytes:
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
     figure.set_layout_engine("none")  # solved once, so every format has the same layout
-    image = Image.frombuffer("RGBA", canvas.get_width_height(), bytes(canvas.buffer_rgba()))
+    pixels = np.asarray(canvas.buffer_rgba())[..., :3]
+    image = Image.fromarray(pixels).quantize(96, Image.Quantize.MAXCOVERAGE)
+    # Move each palette entry to the mean of its pixels, or flat areas would be off-colour.
+    entries = np.asarray(image).ravel()
+    sums = np.array([np.bincount(entries, pixels[..., i].ravel()) for i in range(3)])
+    image.putpalette((sums / np.bincount(entries).clip(1)).T.round().astype(np.uint8).tobytes())
     file = io.BytesIO()
-    palette = image.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE)
-    palette.save(file, "png", dpi=(DPI, DPI))
+    image.save(file, "png", dpi=(DPI, DPI))
     return file.getvalue()
 
 

@@ -22,11 +22,12 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def _print_beside(axes: "Axes", columns: dict[str, list[str]]) -> None:
-    """Set columns of figures to the right of the rows."""
+def _print_beside(axes: "Axes", columns: dict[str, list[str]], widest: str = "") -> None:
+    """Set columns of figures to the right of the rows; `widest` aligns several panels."""
     right = 4.0
-    for heading, cells in columns.items():
-        right += 10 + max(text_width(line, 9) for line in [*heading.split("\n"), *cells])
+    for i, (heading, cells) in enumerate(columns.items()):
+        lines = [*heading.split("\n"), *cells, "" if i else widest]
+        right += 10 + max(text_width(line, 9) for line in lines)
         look: dict[str, Any] = {"textcoords": "offset points", "ha": "right", "size": 9}
         axes.annotate(heading, (1, 1), (right, 3), "axes fraction", color=MUTED, **look)
         for row, cell in enumerate(cells):
@@ -58,8 +59,9 @@ def intervals(
     else:
         height = 0.9 + ROW * sum(sizes) + 0.4 * len(panels)
         figure, grid = canvas(height, len(panels), sharex=True, height_ratios=sizes)
+    widest = max((gap_in_words(row) for _, row in shown.iterrows()), key=text_width, default="")
     for axes, (panel, rows) in zip(grid, panels, strict=True):
-        inks = [colour(label) if colour(label) != INK else colour(panel) for label in rows.index]
+        inks = [colour(label, colour(panel)) for label in rows.index]
         parts.mark_zero(axes, tolerance, upright=True)
         axes.hlines(range(len(rows)), rows["gap_low"], rows["gap_high"], inks, linewidth=1.6)
         axes.scatter(rows["gap_pct"], range(len(rows)), 28, inks or INK, zorder=3)
@@ -74,7 +76,7 @@ def intervals(
         columns = {"Gap (interval)": [gap_in_words(row) for _, row in rows.iterrows()]}
         if "quality" in rows:
             columns[wrap(quality_label, 0.75, 9, lines=3)] = list(map(number, rows["quality"]))
-        _print_beside(axes, columns)
+        _print_beside(axes, columns, widest)
     parts.shared_xlabel(grid[-1], xlabel)
     if tolerance:
         parts.legend(figure, grid[0])
@@ -94,10 +96,8 @@ def leakage(
     rows = range(len(frame))
     axes.hlines(rows, values.min(axis=1), values.max(axis=1), MUTED, linewidth=1)
     for kind in values:
-        size, face = (26, INK) if kind == "Overall" else (70, "white")
-        axes.scatter(
-            values[kind], rows, size, face, edgecolors=INK, zorder=99 / size + 2, label=kind
-        )
+        size, face, layer = (26, INK, 4) if kind == "Overall" else (70, "white", 3)
+        axes.scatter(values[kind], rows, size, face, edgecolors=INK, zorder=layer, label=kind)
     axes.axvline(0.5, color=MUTED, linewidth=0.8, zorder=1)
     if pd.notna(reference):
         label = f"Industry alone ({reference:.2f})"

@@ -1,0 +1,57 @@
+from itertools import combinations
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.text import Text
+
+from wagegap.report import charts, style
+
+
+def assert_legible(chart, monkeypatch):
+    """No piece of text, as drawn, leaves the figure or touches another."""
+    chart.files()
+    boxes, draw = [], Text.draw
+
+    def record(text, renderer):
+        draw(text, renderer)
+        if text.get_visible() and text.get_text().strip():
+            boxes.append((text.get_text(), Text.get_window_extent(text, renderer).padded(-2)))
+
+    monkeypatch.setattr(Text, "draw", record)
+    with style.styled():
+        chart.figure.draw_without_rendering()
+    inside = chart.figure.bbox.count_contains
+    assert [text for text, box in boxes if inside(box.corners()) < 4] == []
+    assert [(a, b) for (a, one), (b, other) in combinations(boxes, 2) if one.overlaps(other)] == []
+
+
+def test_every_chart_is_legible_small_and_described(draw, drawing, monkeypatch):
+    chart = draw(drawing)
+    png, svg, csv = chart.files().values()
+    assert png.startswith(b"\x89PNG") and len(png) < 90_000
+    assert "Synthetic data" in "".join(ElementTree.fromstring(svg).itertext())
+    assert csv.count(b"\n") == len(chart.data) + 1
+    assert len(chart.alt) > 30 and "nan" not in chart.alt
+    assert_legible(chart, monkeypatch)
+
+
+def test_files_repeat_exactly_and_names_stay_text(draw, hostile):
+    files = draw("bars").files()
+    assert files == draw("bars").files()
+    assert set(hostile[:5]) <= set(ElementTree.fromstring(files["figures/bars.svg"]).itertext())
+
+
+@pytest.mark.parametrize("gap", [3.0, np.nan])
+@pytest.mark.parametrize("function", [charts.gap_and_quality, charts.intervals])
+def test_methods_that_coincide_or_are_all_withheld(function, gap, monkeypatch):
+    row = {"gap_pct": gap, "gap_low": gap - 1, "gap_high": gap + 1, "quality": 0.5}
+    frame = pd.DataFrame(row, list(style.METHODS))
+    assert_legible(function("same", frame, title="Same", tolerance=2), monkeypatch)
+
+
+def test_hundreds_of_rows_are_capped_in_the_picture_only():
+    chart = charts.bars("many", pd.Series(range(300)).rename(index=str), title="Many")
+    assert len(chart.figure.axes[0].patches) == 40
+    assert "first 40 of 300" in chart.subtitle and len(chart.data) == 300
