@@ -55,3 +55,10 @@ def test_hundreds_of_rows_are_capped_in_the_picture_only():
     chart = charts.bars("many", pd.Series(range(300)).rename(index=str), title="Many")
     assert len(chart.figure.axes[0].patches) == 40
     assert "first 40 of 300" in chart.subtitle and len(chart.data) == 300
+
+
+def test_the_headline_shows_the_gap_alone_where_quality_is_unknown():
+    row = {"gap_pct": 3.0, "gap_low": 2.0, "gap_high": 4.0, "quality": np.nan}
+    chart = charts.gap_and_quality("log", pd.DataFrame(row, ["logged"]), title="A log")
+    svg = chart.files()["figures/log.svg"]
+    assert b"3.0% (2.0 to 4.0)" in svg and b"n/a" not in svg

@@ -4,8 +4,6 @@ Each exhibit marks its output with metadata under `MARK`. Only marked outputs ar
 """
 
 import base64
-import csv
-import io
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -19,6 +17,7 @@ import numpy as np
 import pandas as pd
 
 from wagegap.report import style
+from wagegap.report.downloads import Grid, as_csv, as_latex, levels_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,47 +26,11 @@ MARK = "wagegap"
 Bundle = tuple[dict[str, Any], dict[str, Any]]
 
 _LEFT = ' style="text-align:left"'
-_LATEX = str.maketrans(
-    {sign: "\\" + sign for sign in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "\n": " "}
-    | {"[": "{[}", "*": "{*}"}  # at the start of a row, \\ would take these as its own
-    | {"−": "$-$", "α": r"$\alpha$", "β": r"$\beta$", "≤": r"$\leq$", "≥": r"$\geq$"}
-)
 
 
 def _html(text: object) -> str:
     # MathJax pairs dollar signs only within one element.
     return escape(str(text)).replace("$", "<span>$</span>")
-
-
-def _parts(label: object) -> list[str]:
-    """The non-empty levels of a row or column label."""
-    levels = label if isinstance(label, tuple) else (label,)
-    return [str(level) for level in levels if level not in (None, "")]
-
-
-def _csv_cell(value: Any) -> str:
-    if pd.isna(value) is True:
-        return ""
-    if isinstance(value, float | np.floating):
-        return f"{value:.0f}" if abs(value) >= 1e5 else f"{value + 0.0:.6g}"
-    text = str(value)
-    formula = re.match(r"\s*[=+\-@]|[\t\r]", text) and not re.fullmatch(r"[+-][\d.,]+%?", text)
-    return "'" + text if formula else text  # a spreadsheet would run it
-
-
-def _csv(frame: pd.DataFrame) -> bytes:
-    """One header row. The index is left out only where it is unnamed row numbers."""
-    rows = [list(row) for row in frame.itertuples(index=False, name=None)]
-    header = [" ".join(_parts(column)) for column in frame.columns]
-    if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
-        header = [name or "label" for name in frame.index.names] + header
-        labels = frame.index.to_frame().itertuples(index=False, name=None)
-        rows = [[*label, *row] for label, row in zip(labels, rows, strict=True)]
-    file = io.StringIO()
-    csv.writer(file, lineterminator="\n").writerows(map(_csv_cell, row) for row in [header, *rows])
-    return file.getvalue().encode()
 
 
 @dataclass(eq=False, repr=False)
@@ -90,12 +53,12 @@ class Table:
         if self.private:
             return {}
         return {
-            f"tables/{self.name}.csv": _csv(self.frame if self.data is None else self.data),
-            f"tables/{self.name}.tex": self._latex().encode(),
+            f"tables/{self.name}.csv": as_csv(self.frame if self.data is None else self.data),
+            f"tables/{self.name}.tex": as_latex(self.name, self.caption, self.note, self._grid()),
         }
 
     def _cell(self, value: Any, column: Any) -> str:
-        key = column[-1] if isinstance(column, tuple) else column
+        key = (column[-1] or column[0]) if isinstance(column, tuple) else column
         if pd.isna(value) is True:
             missing = self.missing
             return missing if isinstance(missing, str) else missing.get(key, "too few")
@@ -111,11 +74,10 @@ class Table:
             text = text.lstrip("+-")  # "−0.00" would suggest a direction
         return re.sub("^-", "−", text)
 
-    def _grid(self) -> tuple[list[tuple[str, int]], list[list[str]], list[bool]]:
-        """The column groups with their spans; the header and rows; which columns are words."""
+    def _grid(self) -> Grid:
         frame = self.frame
         stubs = [str(name or "") for name in frame.index.names]
-        columns = [_parts(column) or [""] for column in frame.columns]
+        columns = [levels_of(column) or [""] for column in frame.columns]
         above = [""] * len(stubs) + [" ".join(column[:-1]) for column in columns]
         groups = [(name, len(list(run))) for name, run in groupby(above)] if any(above) else []
         rows = [[name[:1].upper() + name[1:] for name in stubs] + [c[-1] for c in columns]]
@@ -154,26 +116,6 @@ class Table:
             f"<table><thead>{head}</thead><tbody>{body}</tbody></table></div>{note}</div>"
         )
 
-    def _latex(self) -> str:
-        groups, rows, words = self._grid()
-        header, *body = [" & ".join(c.translate(_LATEX) for c in row) + r" \\" for row in rows]
-        spans, rules, end = [], [], 0
-        for name, span in groups:
-            end += span
-            spans.append(rf"\multicolumn{{{span}}}{{c}}{{{name.translate(_LATEX)}}}")
-            rules += [rf"\cmidrule(lr){{{end - span + 1}-{end}}}"] if name else []
-        lines = [
-            r"\begin{table}\centering % needs \usepackage{booktabs}",
-            rf"\caption{{{self.caption.translate(_LATEX)}}}\label{{tab:{self.name}}}",
-            rf"\begin{{tabular}}{{{''.join('l' if left else 'r' for left in words)}}}",
-            r"\toprule",
-            *([" & ".join(spans) + r" \\", " ".join(rules)] if groups else []),
-            *[header, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"],
-            *([rf"\par\smallskip\footnotesize {self.note.translate(_LATEX)}"] if self.note else []),
-            r"\end{table}",
-        ]
-        return "\n".join(lines) + "\n"
-
     def __repr__(self) -> str:
         return f"Table {self.name}: {self.caption}"
 
@@ -200,7 +142,7 @@ class Chart:
             return style.as_png(self.figure), style.as_svg(self.figure)
 
     def files(self) -> dict[str, bytes]:
-        contents = zip(["png", "svg", "csv"], [*self._images, _csv(self.data)], strict=True)
+        contents = zip(["png", "svg", "csv"], [*self._images, as_csv(self.data)], strict=True)
         return {f"figures/{self.name}.{suffix}": content for suffix, content in contents}
 
     def __repr__(self) -> str:
@@ -208,7 +150,7 @@ class Chart:
 
     def _repr_mimebundle_(self, **_: object) -> Bundle:
         png = base64.b64encode(self._images[0]).decode()
-        width, height = (round(inches * 100) for inches in self.figure.get_size_inches())
+        width, height = (round(inches * 110) for inches in self.figure.get_size_inches())
         alt = " ".join(part.rstrip(".") + "." for part in (self.title, self.alt) if part)
         return {"image/png": png, "text/plain": repr(self)}, {
             "image/png": {"alt": alt, "width": width},

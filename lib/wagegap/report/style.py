@@ -28,8 +28,8 @@ METHODS = {
     "logged": "#70452a",
     "random": "#76808a",
 }
-WIDTH = 6.4  # inches; narrow enough for 10-point type to be read on a phone
-DPI = 160
+WIDTH = 5.9  # inches; narrow enough for 10-point type to be read on a phone
+DPI = 170
 
 
 def colour(method: object, otherwise: str = "#4d5a66") -> str:

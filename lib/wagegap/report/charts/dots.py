@@ -48,11 +48,12 @@ def intervals(
 ) -> Chart:
     """A forest plot of `gap_pct`, `gap_low` and `gap_high`, with optional `quality` and `panel`."""
     shown, subtitle = capped(frame, subtitle)
+    rated = "quality" in shown and shown["quality"].notna().any()
     split = "panel" in shown and len(shown)
     panels = list(shown.groupby("panel", sort=False)) if split else [("", shown)]
     labels, sizes = panels[0][1].index, [len(rows) + 0.2 for _, rows in panels]
     # Long lists of the same rows are easier to compare side by side, at the cost of the figures.
-    alike = all(rows.index.equals(labels) for _, rows in panels) and "quality" not in frame
+    alike = all(rows.index.equals(labels) for _, rows in panels) and not rated
     abreast = alike and 1 < len(panels) <= 4 and len(labels) > 8
     if abreast:
         figure, grid = canvas(1.2 + ROW * len(labels), 1, len(panels), sharex=True, sharey=True)
@@ -66,7 +67,9 @@ def intervals(
         axes.hlines(range(len(rows)), rows["gap_low"], rows["gap_high"], inks, linewidth=1.6)
         axes.scatter(rows["gap_pct"], range(len(rows)), 28, inks or INK, zorder=3)
         axes.use_sticky_edges = False
-        axes.set_title(wrap(str(panel), 0.95 if abreast else 2, weight="bold", lines=3))
+        axes.set_title(
+            wrap(str(panel), 3.4 / len(panels) if abreast else 1.9, weight="bold", lines=3)
+        )
         axes.grid(axis="y", linewidth=0.5)
         name_rows(axes, rows.index)
         if abreast:
@@ -74,7 +77,7 @@ def intervals(
                 parts.too_few(axes, float(row))
             continue
         columns = {"Gap (interval)": [gap_in_words(row) for _, row in rows.iterrows()]}
-        if "quality" in rows:
+        if rated:
             columns[wrap(quality_label, 0.75, 9, lines=3)] = list(map(number, rows["quality"]))
         _print_beside(axes, columns, widest)
     parts.shared_xlabel(grid[-1], xlabel)

@@ -41,7 +41,7 @@ def small_multiples(titles: list[Any], height: float, **options: Any) -> tuple["
     rows = -(-count // columns)
     figure, grid = canvas(0.7 + height * rows, rows, columns, **options)
     for axes, title in zip(grid, titles, strict=False):
-        axes.set_title(wrap(str(title), 5 / columns, weight="bold", lines=2))
+        axes.set_title(wrap(str(title), 4.8 / columns, weight="bold", lines=2))
         axes.grid(axis="y")
         axes.tick_params(labelbottom=True, labelsize=9)
         axes.locator_params(nbins=4)
@@ -68,7 +68,7 @@ def legend(figure: "Figure", axes: "Axes", columns: int = 3) -> None:
 def name_rows(axes: "Axes", labels: pd.Index) -> None:
     """Label one row for each entry, from the top down."""
     names = [", ".join(map(str, x)) if isinstance(x, tuple) else str(x) for x in labels]
-    axes.set_yticks(range(len(names)), [wrap(name, 2.2, 9.5, lines=2) for name in names])
+    axes.set_yticks(range(len(names)), [wrap(name, 2.0, 9.5, lines=2) for name in names])
     for label in axes.get_yticklabels():
         label.set(size=9.5, linespacing=0.95)
     axes.set_ylim(max(len(names), 1) - 0.4, -0.6)

@@ -1,11 +1,12 @@
 """What each method costs: the gap, and leakage, against match quality."""
 
 from itertools import cycle
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from wagegap.report.charts import parts
+from wagegap.report.charts.dots import intervals
 from wagegap.report.charts.labels import Label, place
 from wagegap.report.exhibits import Chart
 from wagegap.report.style import MUTED, colour, styled
@@ -18,6 +19,7 @@ def _draw(axes: "Axes", methods: pd.DataFrame, sweeps: pd.DataFrame, measure: st
     """Plot one measure against quality. Returns the labels, the methods' first."""
     methods, sweeps = (frame.dropna(subset=["quality", measure]) for frame in (methods, sweeps))
     labels = []
+    look: dict[str, Any]
     for (method, row), marker in zip(methods.iterrows(), cycle("osD^"), strict=False):
         ink = colour(method)
         look = {"markersize": 8, "markeredgecolor": "white", "markeredgewidth": 0.7, "zorder": 4}
@@ -90,6 +92,8 @@ def gap_and_quality(
     quality_label: str = "Match quality",
 ) -> Chart:
     """The headline figure, from `gap_pct`, `gap_low`, `gap_high` and `quality` by method."""
+    if frame["quality"].isna().all():  # a log without industries has only its gap to show
+        return intervals(name, frame, title=title, subtitle=subtitle, tolerance=tolerance)
     none = frame.iloc[:0].assign(method="")
     return _chart(name, frame, none, ["gap_pct"], title, subtitle, tolerance, quality_label)
 
