@@ -1,0 +1,70 @@
+"""The synthetic corpus's parameters, and how the ordinary reader finds its files."""
+
+from datetime import date
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, model_validator
+
+from wagegap.settings import Settings
+
+WINDOW = date(2020, 6, 1), date(2021, 6, 30)  # the paper's, both days included
+
+
+class Bias(Settings):
+    """How strongly gender shapes a résumé: 0 is not at all, 1 the documented size."""
+
+    industry: float = Field(1.0, ge=0)
+    """Women and men choose industries as in the paper's Table 3."""
+    wording: float = Field(1.0, ge=0)
+    """Men use more agentic words, women more communal ones, and their hobbies differ."""
+    gendered_words: float = Field(1.0, ge=0)
+    """Résumés hold words such as "she", "father" and "waitress"."""
+    seniority: float = Field(1.0, ge=0)
+    """Men are a tenth of a level more senior."""
+    hours: float = Field(1.0, ge=0)
+    """Women more often ask for part-time work."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _one_number_for_all(cls, given: Any) -> Any:
+        number = isinstance(given, int | float) and not isinstance(given, bool)
+        return dict.fromkeys(cls.model_fields, given) if number else given
+
+
+class Synthetic(Settings):
+    """The size, seed and bias of a generated corpus."""
+
+    resumes: int = Field(12_000, ge=1)
+    """Usable résumés. Another 6% are added that preparation should exclude."""
+    vacancies: int = Field(12_000, ge=1)
+    """Vacancies in all."""
+    pool: int = Field(3_000, ge=1)
+    """How many of the vacancies both state pay and fall in the paper's date window."""
+    seed: int = Field(0, ge=0)
+    """The same seed and sizes give the same corpus."""
+    bias: Bias = Bias()
+    """A strength for each mechanism, or one number for all."""
+
+    @model_validator(mode="after")
+    def _pool_fits(self) -> Self:
+        if self.pool > self.vacancies:
+            raise ValueError(
+                f"pool ({self.pool}) cannot exceed vacancies ({self.vacancies}): "
+                "lower pool or raise vacancies"
+            )
+        return self
+
+
+def files(folder: Path) -> dict[str, Any]:
+    """The input parameters that read a corpus written to `folder/SIDE/NNNNN.parquet`."""
+    resumes = ["id", "text", "first_name", "last_name", "industries"]
+    vacancies = ["id", "title", "company", "text", "pay", "hours"]
+    return {
+        "resumes": {"path": str(folder / "resumes"), "columns": {c: c for c in resumes}},
+        "vacancies": {
+            "path": str(folder / "vacancies"),
+            "columns": {c: c for c in vacancies} | {"industries": "industry", "date": "posted"},
+        },
+        "pool": {"since": WINDOW[0], "until": WINDOW[1]},
+    }
