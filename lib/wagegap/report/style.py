@@ -51,6 +51,7 @@ def _settings() -> dict[Any, Any]:
         "font.sans-serif": ["Arial", "Liberation Sans", "Helvetica", "DejaVu Sans"],
         "font.size": 10,
         "text.parse_math": False,  # "$5 to $6" is money
+        "text.hinting": "no_hinting",  # hinted widths differ from those that a browser draws
         "svg.fonttype": "none",
         "svg.hashsalt": "wagegap",
         "axes.axisbelow": True,
@@ -110,7 +111,7 @@ def add_heading(figure: "Figure", title: str, subtitle: str) -> None:
     blocks, depth = [], 0.06
     for text, size, weight, ink in [(title, 12.5, "bold", INK), (subtitle, 9.5, "normal", MUTED)]:
         if text:
-            text = wrap(text, width - 0.15, size, weight)
+            text = wrap(text, width - 0.2, size, weight)
             blocks.append((depth, text, {"size": size, "weight": weight, "color": ink}))
             depth += (text.count("\n") + 1) * size * 1.25 / 72 + 0.06
     total = height + depth + 0.04
@@ -143,4 +144,5 @@ def as_png(figure: "Figure") -> bytes:
 def as_svg(figure: "Figure") -> bytes:
     file = io.BytesIO()
     figure.savefig(file, format="svg", metadata=dict.fromkeys(["Date", "Creator"]))
-    return file.getvalue()
+    # Otherwise a browser rounds each letter's width, and long labels outgrow their margin.
+    return file.getvalue().replace(b"<svg ", b'<svg text-rendering="geometricPrecision" ', 1)
