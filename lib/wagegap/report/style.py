@@ -29,7 +29,7 @@ METHODS = {
     "random": "#76808a",
 }
 WIDTH = 5.9  # inches; narrow enough for 10-point type to be read on a phone
-DPI = 170
+DPI = 160
 
 
 def colour(method: object, otherwise: str = "#4d5a66") -> str:
@@ -131,7 +131,7 @@ def as_png(figure: "Figure") -> bytes:
     canvas.draw()
     figure.set_layout_engine("none")  # solved once, so every format has the same layout
     pixels = np.asarray(canvas.buffer_rgba())[..., :3]
-    image = Image.fromarray(pixels).quantize(96, Image.Quantize.MAXCOVERAGE)
+    image = Image.fromarray(pixels).quantize(48, Image.Quantize.MAXCOVERAGE)
     # Move each palette entry to the mean of its pixels, or flat areas would be off-colour.
     entries = np.asarray(image).ravel()
     sums = np.array([np.bincount(entries, pixels[..., i].ravel()) for i in range(3)])
