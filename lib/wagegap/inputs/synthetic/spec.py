@@ -14,15 +14,15 @@ WINDOW = date(2020, 6, 1), date(2021, 6, 30)  # the paper's, both days included
 class Bias(Settings):
     """How strongly gender shapes a résumé: 0 is not at all, 1 the documented size."""
 
-    industry: float = Field(1.0, ge=0)
+    industry: float = Field(default=1.0, ge=0)
     """Women and men choose industries as in the paper's Table 3."""
-    wording: float = Field(1.0, ge=0)
+    wording: float = Field(default=1.0, ge=0)
     """Men use more agentic words, women more communal ones, and their hobbies differ."""
-    gendered_words: float = Field(1.0, ge=0)
+    gendered_words: float = Field(default=1.0, ge=0)
     """Résumés hold words such as "she", "father" and "waitress"."""
-    seniority: float = Field(1.0, ge=0)
+    seniority: float = Field(default=1.0, ge=0)
     """Men are a tenth of a level more senior."""
-    hours: float = Field(1.0, ge=0)
+    hours: float = Field(default=1.0, ge=0)
     """Women more often ask for part-time work."""
 
     @model_validator(mode="before")
@@ -35,13 +35,13 @@ class Bias(Settings):
 class Synthetic(Settings):
     """The size, seed and bias of a generated corpus."""
 
-    resumes: int = Field(12_000, ge=1)
+    resumes: int = Field(default=12_000, ge=1)
     """Usable résumés. Another 6% are added that preparation should exclude."""
-    vacancies: int = Field(12_000, ge=1)
+    vacancies: int = Field(default=12_000, ge=1)
     """Vacancies in all."""
-    pool: int = Field(3_000, ge=1)
+    pool: int = Field(default=3_000, ge=1)
     """How many of the vacancies both state pay and fall in the paper's date window."""
-    seed: int = Field(0, ge=0)
+    seed: int = Field(default=0, ge=0)
     """The same seed and sizes give the same corpus."""
     bias: Bias = Bias()
     """A strength for each mechanism, or one number for all."""

@@ -8,7 +8,7 @@ from wagegap.inputs.synthetic.banks import ROLES, Writer, industries
 from wagegap.inputs.synthetic.spec import WINDOW
 
 # At levels 1 to 5
-PAY = np.array([0.65, 0.79, 0.97, 1.24, 1.62])
+PAY = np.array([0.66, 0.81, 1.0, 1.27, 1.68])  # these average 1 over all vacancies
 AGENTIC = np.array([0.3, 0.4, 0.5, 0.6, 0.7])
 PART_TIME = np.array([0.42, 0.36, 0.3, 0.2, 0.12])
 
@@ -62,7 +62,7 @@ def vacancies(writer: Writer, in_pool: np.ndarray) -> pl.DataFrame:
         writer,
         role=role,
         level=level,
-        feminine_title=writer.chance(0.5 * (1 - share_of_men)),
+        feminine_title=writer.chance(0.3),
         part_time=writer.chance(PART_TIME[level - 1]),
         agentic=AGENTIC[level - 1],
         mens_hobby=share_of_men,

@@ -1,0 +1,53 @@
+"""The paper's figures exactly as printed, slips included.
+
+The files in `printed/` are from Rus et al. (2022), "Closing the Gender Wage Gap: Adversarial
+Fairness in Job Recommendation", under CC BY 4.0. Table 2's asterisks and Table 3's percentages are
+left out.
+"""
+
+from importlib.resources import files
+from typing import Any
+
+import pandas as pd
+
+
+def _read(name: str, **options: Any) -> pd.DataFrame:
+    with (files(__package__) / "printed" / f"{name}.csv").open(encoding="utf-8") as file:
+        return pd.read_csv(file, index_col=0, **options)
+
+
+def table1() -> pd.DataFrame:
+    """Parity, Accuracy and TPR under each method: Overall, then by industry."""
+    return _read("table1", header=[0, 1])
+
+
+def table2() -> pd.DataFrame:
+    """Female and Male pay and the Wage gap (EUR an hour) under each method."""
+    return _read("table2", header=[0, 1])
+
+
+def table3() -> pd.DataFrame:
+    """Male, Female and Total résumés and the F-M ratio: Overall, then by industry."""
+    return _read("table3")
+
+
+# One row a method. `improved` and `worsened` count industries, against the original.
+HEADLINES = _read("headlines", dtype={"p": str, "improved": "Int64", "worsened": "Int64"})
+
+SLIPS: dict[str, list[str]] = {
+    "table1": [
+        "Overall parity after substitution is printed as 0.760; its rows give 0.076.",
+        "Overall accuracy is printed as 0.89 to 0.90; its rows' weighted mean is about 0.77.",
+        'Always answering "no" would score 0.89, the same as the adversarial accuracy.',
+    ],
+    "table2": [
+        "The adversarial gap in Catering/Retail is printed as 0.65; its two figures give −0.65.",
+        "The gap is called gone because p = 0.47, but the printed means and deviations allow "
+        "−0.30 to +0.48 EUR an hour (95%), and the gap in medians rose from 0.22 to 0.33.",
+    ],
+    "table3": [
+        "The ratio for Medical/Healthcare is printed as 1.25; its counts give 3.56.",
+        "Production/Operational is printed as 5% of men and 25% of women; "
+        "its counts give 17% and 6%.",
+    ],
+}
