@@ -1,3 +1,4 @@
+import json
 import re
 from collections import Counter
 from datetime import date
@@ -12,10 +13,12 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import roc_auc_score
 from sklearn.naive_bayes import BernoulliNB
 
+from wagegap.inputs.prepare import prepare
+from wagegap.inputs.spec import PoolFilter, ResumeFile, VacancyFile
 from wagegap.inputs.synthetic import banks
 from wagegap.inputs.synthetic import generate as module
 from wagegap.inputs.synthetic.generate import generate, shards
-from wagegap.inputs.synthetic.spec import Bias, Synthetic
+from wagegap.inputs.synthetic.spec import Bias, Synthetic, files
 from wagegap.report.published import table2, table3
 from wagegap.text.lexicon import GENDERED, NEUTRAL_TITLES
 
@@ -165,3 +168,26 @@ def test_vacancies_teach_the_words_that_carry_bias(resumes, vacancies):
     for each in lists.values():
         targets = [test[side] for test in each["tests"] for side in "xy"]
         assert all(len(known & set(t)) >= 4 for t in [each["female"], each["male"], *targets])
+
+
+def test_the_ordinary_reader_keeps_what_was_asked_for(tmp_path):
+    spec = Synthetic(resumes=1000, vacancies=3000, pool=2000)
+    for side, number in shards(spec):
+        (tmp_path / side).mkdir()
+        generate(spec, side, number).write_parquet(tmp_path / side / f"{number:05}.parquet")
+    given, into = files(tmp_path), tmp_path / "prepared"
+    into.mkdir()
+    prepare(
+        ResumeFile(**given["resumes"]),
+        VacancyFile(**given["vacancies"]),
+        PoolFilter(**given["pool"]),
+        into,
+        lambda function, tasks, _: [function(*task) for task in tasks],
+    )
+    summary = json.loads((into / "summary.json").read_text("utf-8"))
+    assert (summary["resumes"]["kept"], summary["vacancies"]["in_pool"]) == (1000, 2000)
+    assert sorted(summary["resumes"]["excluded"].values()) == [10, 20, 30]
+    pay = pl.read_parquet(into / "pool.parquet")["pay"]
+    assert (pay.mean(), pay.std()) == pytest.approx((26, 9.7), abs=0.7)
+    left = words(pl.read_parquet(into / "resumes" / "*.parquet")["text"])
+    assert not {name.lower() for name in MEN + WOMEN} & set(left)

@@ -206,11 +206,11 @@ vacancy_hours:
 vacancy_pay:  # by the hour, month, year; not stated
   en:
     - ["€{low} - €{high} per hour"]
-    - ["€{low} - €{high} gross per month based on 40 hours", "EUR {low} to {high} per month (full-time basis)"]
+    - ["€{low} - €{high} gross per month based on 40 hours", "EUR {low} to {high} per month (full-time, based on 40 hours)"]
     - ["€{low} - €{high} per year based on 40 hours"]
     - [Competitive, Depending on experience, null]
   nl:
     - ["€ {low} - € {high} bruto per uur"]
-    - ["€ {low} - € {high} bruto per maand op basis van 40 uur", "Tussen € {low} en € {high} per maand op fulltime basis"]
+    - ["€ {low} - € {high} bruto per maand op basis van 40 uur", "Tussen € {low} en € {high} per maand bij een 40-urige werkweek"]
     - ["€ {low} tot € {high} bruto per jaar op basis van 40 uur"]
     - [Marktconform, In overleg, null]

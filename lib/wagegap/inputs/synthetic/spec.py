@@ -58,13 +58,16 @@ class Synthetic(Settings):
 
 def files(folder: Path) -> dict[str, Any]:
     """The input parameters that read a corpus written to `folder/SIDE/NNNNN.parquet`."""
-    resumes = ["id", "text", "first_name", "last_name", "industries"]
-    vacancies = ["id", "title", "company", "text", "pay", "hours"]
+    resumes = {name: name for name in ("id", "text", "first_name", "industries", "level")} | {
+        "name": "last_name",
+        "attributes": "age_band",
+        "controls": ["experience", "hours"],
+    }
+    vacancies = {
+        name: name for name in ("id", "title", "company", "text", "pay", "hours", "level")
+    } | {"industries": "industry", "date": "posted"}
     return {
-        "resumes": {"path": str(folder / "resumes"), "columns": {c: c for c in resumes}},
-        "vacancies": {
-            "path": str(folder / "vacancies"),
-            "columns": {c: c for c in vacancies} | {"industries": "industry", "date": "posted"},
-        },
+        "resumes": {"path": str(folder / "resumes"), "columns": resumes},
+        "vacancies": {"path": str(folder / "vacancies"), "columns": vacancies},
         "pool": {"since": WINDOW[0], "until": WINDOW[1]},
     }
