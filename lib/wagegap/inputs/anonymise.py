@@ -1,0 +1,147 @@
+"""Takes contact details, dates and known names out of English and Dutch text.
+
+Everything is a polars kernel over a whole column, since there may be millions of texts.
+"""
+
+import html
+from collections import Counter
+from collections.abc import Sequence
+
+import polars as pl
+
+_MONTH = (
+    r"(?:jan(?:uar[iy])?|feb(?:ruar[iy])?|mar(?:ch)?|maart|mrt|apr(?:il)?|may|mei|ju[nl][eiy]?"
+    r"|aug(?:ust(?:us)?)?|sept?(?:ember)?|o[ck]t(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+_DAY, _YEAR = r"(?:[0-2]?\d|3[01])", r"(?:19|20)\d\d"
+_NTH = rf"{_DAY}(?:st|nd|rd|th|e|ste|de)?"
+_WORD = r"[A-Z][a-zà-ÿ'’]+"
+_PATTERNS = {
+    "e-mail addresses": r"[a-zA-Zà-ÿ0-9._%+'-]+@[a-zA-Z0-9-]+(?:\.[a-zA-Z0-9-]+)+",
+    # Lower-case endings only, and no .net or .io: ASP.NET and Socket.io are skills.
+    "web addresses": r"""\b(?i-u:https?://|www\.)[^\s<>"]*[^\s<>".,;:)]"""
+    r"|\b[a-zA-Z0-9][a-zA-Z0-9.-]*\.(?:com|org|nl|uk|gov|edu|eu|info|example)\b"
+    r"(?:/[^\s,;)]*)?",
+    "dates": rf"\b(?:{_DAY}[-/]{_DAY}[-/](?:{_YEAR}|\d\d)|{_DAY}\.{_DAY}\.{_YEAR}"
+    rf"|{_YEAR}[-/]\d\d[-/]\d\d|[01]?\d/{_YEAR}"
+    rf"|(?i-u:{_NTH}(?: of)?[ -]{_MONTH}(?:\.?,?[ -]{_YEAR})?"
+    rf"|{_MONTH}\.? (?:{_NTH},? )?{_YEAR}|{_MONTH} {_DAY}(?:st|nd|rd|th)"
+    rf"|{_YEAR} ?(?:-|to|tot) ?(?:present|now|heden|nu)))\b",
+    # A leading 0 or + tells a phone number from a pay range.
+    "phone numbers": r"\+\d{1,3}[ .-]?(?:\(0?\d{0,4}\) ?)?\d(?:[ .-]?\d){6,11}\b"
+    r"|(?:\(0\d{1,4}\) ?|\b0[1-9]\d{0,3}(?: - |[ -])?)\d(?:[ -]?\d){5,8}\b"
+    r"|\b00[1-9](?:[ -]?\d){9,12}\b|(?:\(\d{3}\) ?|\b\d{3}[.-])\d{3}[.-]\d{4}\b",
+    "street addresses": rf"\b(?:(?:Van |De |{_WORD}-)*[A-Z][a-zà-ÿ]*"
+    r"(?:straat|laan|weg|plein|gracht|kade|singel|dijk|dreef|steeg|hof|pad|markt)|Postbus"
+    r"|P\.?O\.? Box) \d{1,5}(?:-?[a-zA-Z]|-\d{1,3})?\b"
+    rf"|\b\d{{1,5}}(?:-\d+|[a-z])?,? (?:(?:{_WORD}|\d+(?:st|nd|rd|th)) ){{1,3}}"
+    r"(?:Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Close|Way|Place|Square|Boulevard|Blvd"
+    r"|Crescent|Terrace|Gardens|Court|Grove)\b",
+    "postcodes": r"\b(?:[1-9]\d{3} ?[A-Z]{2}|[A-Z]{1,2}\d[A-Z\d]? ?\d[ABD-HJLNP-UW-Z]{2}"
+    r"|(?:A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI"
+    r"|S[CD]|T[NX]|UT|V[AT]|W[AIVY]) \d{5}(?:-\d{4})?)\b",
+    "years": rf"\b(?:(?i-u:in|since|sinds|until|born|geboren):? {_YEAR}"
+    rf"|{_YEAR} ?(?:[-–/]|to|tot) ?{_YEAR})\b",
+}
+# ASCII digits and word edges keep the regex engine on its fast path in accented text.
+PATTERNS = {
+    kind: pattern.replace(r"\b", r"(?-u:\b)").replace(r"\d", "[0-9]")
+    for kind, pattern in _PATTERNS.items()
+}
+# Pay that looks like a date or a postcode: "€ 1900 - 2050", "£2500 PA". A joiner breaks the match.
+_JOINER = "\u2060"
+_PAY = r"((?:[€£$]|EUR) ?[0-9]{2})([0-9]{2}(?: ?(?:[-–/]|to|tot) ?[12][09]| ?[A-Z]{2}))"
+_TAGS = r"(?is)<(?:script|style)[ >].*?</(?:script|style)>|<!--.*?-->|</?[a-z][^<>]*>"
+_PARTICLES = ["van", "von", "de", "den", "der", "het", "ten", "ter", "te", "in", "op", "la", "the"]
+_LEGAL_FORM = r"[ ,]+(?:b\.?v|n\.?v|v\.?o\.?f|ltd|limited|plc|inc|llc|llp|gmbh)\.?$"
+
+
+def anonymise(
+    texts: pl.Series,
+    names: Sequence[pl.Series] = (),
+    companies: Sequence[pl.Series] = (),
+    tally: Counter[str] | None = None,
+) -> pl.Series:
+    """Plain texts with a space for each thing removed.
+
+    `names` and `companies` are columns beside `texts`: a row loses only its own. `tally` gains
+    the number of texts that lost each kind of thing.
+    """
+    tally = Counter() if tally is None else tally
+    texts = plain(texts.cast(pl.String).fill_null("")).str.replace_all(_PAY, f"${{1}}{_JOINER}$2")
+    for kind, pattern in PATTERNS.items():
+        before, texts = texts, texts.str.replace_all(pattern, " ")
+        tally[kind] += int((before.str.len_bytes() != texts.str.len_bytes()).sum())
+    if names or companies:
+        before, texts = texts, _without(texts, _phrases(names, companies))
+        tally["names"] += int((before.str.len_bytes() != texts.str.len_bytes()).sum())
+    texts = texts.str.replace_all(_JOINER, "", literal=True)
+    return texts.str.replace_all("  +", " ").str.strip_chars()
+
+
+def plain(texts: pl.Series) -> pl.Series:
+    """HTML as its words, on one line."""
+    for _ in range(2):  # feeds escape HTML that already holds entities
+        entities = texts.str.extract_all("&#?[a-zA-Z0-9]{1,10};").explode().drop_nulls().unique()
+        if entities.is_empty():
+            break
+        texts = texts.str.replace_many({e: html.unescape(e) for e in entities})
+    if texts.str.contains("[\u0300-\u036f]").any():  # an accent typed apart from its letter
+        texts = texts.str.normalize("NFC")
+    return texts.str.replace_all(_TAGS, " ").str.replace_all(r"[[\s\x00\u200b]--[ ]]+", " ")
+
+
+def _lower(texts: pl.Series) -> pl.Series:
+    """Lower case of the same length: İ is the one letter that would become two."""
+    return texts.str.replace_all("İ", "I", literal=True).str.to_lowercase()
+
+
+def _phrases(names: Sequence[pl.Series], companies: Sequence[pl.Series]) -> pl.DataFrame:
+    """Each row's names, whole and by part, and its companies with and without "Ltd"."""
+    found = []
+    for index, column in enumerate([*names, *companies]):
+        cells = pl.DataFrame({"phrase": _lower(plain(column.cast(pl.String)))}).with_row_index()
+        phrase = pl.col("phrase").str.strip_chars()
+        whole = cells.with_columns(phrase.str.split(";")).explode("phrase").with_columns(phrase)
+        if index < len(names):
+            parts = cells.with_columns(phrase.str.extract_all(r"[\w'’]+")).explode("phrase")
+            found += [whole, parts.filter(~phrase.is_in(_PARTICLES))]
+        else:
+            found += [whole, whole.with_columns(phrase.str.replace(_LEGAL_FORM, ""))]
+    return pl.concat(found).filter(pl.col("phrase").str.len_chars() > 1).unique()
+
+
+def _without(texts: pl.Series, phrases: pl.DataFrame) -> pl.Series:
+    """Cuts each phrase out of its own row, as whole words in any case.
+
+    polars has no replace with a pattern for each row, but it can split by one: the pieces'
+    lengths give the places to cut.
+    """
+    index, piece, size = pl.col("index"), pl.col("piece"), pl.col("phrase").str.len_chars()
+    cuts = (
+        phrases.with_columns(piece=_lower(texts).gather(phrases["index"]))
+        .with_columns(piece.str.split(pl.col("phrase")))
+        .filter(piece.list.len() > 1)
+        .with_row_index("search")
+        .explode("piece")
+        .with_columns(end=(piece.str.len_chars() + size).cast(pl.Int64).cum_sum().over("search"))
+        .filter(
+            pl.col("search") == pl.col("search").shift(-1),
+            ~piece.str.tail(1).str.contains(r"\w"),
+            ~piece.shift(-1).str.contains(r"^\w"),
+        )
+        .select(index, start=pl.col("end") - size, end="end")
+    )
+    if cuts.is_empty():
+        return texts
+    beyond = pl.lit(2**31 - 1, dtype=pl.Int64)  # a last cut past the end keeps each text's tail
+    tails = cuts.select(index.unique(), start=beyond, end=beyond)
+    cuts = pl.concat([cuts, tails]).sort("index", "start")
+    resume = pl.col("end").cum_max().shift(fill_value=0).over("index")
+    kept = (
+        cuts.with_columns(piece=texts.gather(cuts["index"]), resume=resume)
+        .with_columns(piece.str.slice("resume", (pl.col("start") - pl.col("resume")).clip(0)))
+        .group_by("index", maintain_order=True)
+        .agg(piece)
+    )
+    return texts.clone().scatter(kept["index"], kept["piece"].list.join(" "))

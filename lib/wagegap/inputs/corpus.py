@@ -1,0 +1,113 @@
+"""The prepared inputs, loaded as they are asked for."""
+
+import json
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+class Corpus:
+    """A folder that `prepare` wrote. Rows of frames, labels, vectors and shards line up."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = Path(folder)
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        """Counts only: what `wagegap check --json` prints."""
+        return json.loads((self.folder / "summary.json").read_text(encoding="utf-8"))
+
+    @cached_property
+    def _resumes(self) -> pd.DataFrame:
+        return pd.read_parquet(self.folder / "resumes.parquet")
+
+    def _prefixed(self, prefix: str) -> pd.DataFrame:
+        names = [name for name in self._resumes.columns if name.startswith(prefix)]
+        return self._resumes[names].rename(columns=lambda name: name.removeprefix(prefix))
+
+    @cached_property
+    def resumes(self) -> pd.DataFrame:
+        """`id`, `gender`, `level`, and `twin`, which is equal for duplicate résumés."""
+        return self._resumes[["id", "gender", "twin", "level"]]
+
+    @cached_property
+    def attributes(self) -> pd.DataFrame:
+        """Further groups, as text; "unknown" where the cell was empty."""
+        return self._prefixed("attribute:")
+
+    @cached_property
+    def controls(self) -> pd.DataFrame:
+        """Numbers that may explain a gap; NaN where the cell was empty."""
+        return self._prefixed("control:")
+
+    @cached_property
+    def industries(self) -> list[str]:
+        return self.summary["industries"]
+
+    @cached_property
+    def resume_labels(self) -> np.ndarray:
+        return np.load(self.folder / "resume_labels.npy")
+
+    @cached_property
+    def pool(self) -> pd.DataFrame:
+        """What may be recommended: `id`, `title`, `text`, hourly `pay`, `hours`, `level`."""
+        return pd.read_parquet(self.folder / "pool.parquet")
+
+    @cached_property
+    def pool_labels(self) -> np.ndarray | None:
+        """None when no vacancy in the pool is in any of the résumés' industries."""
+        labels = np.load(self.folder / "pool_labels.npy")
+        return labels if labels.any() else None
+
+    def outside_pool(self, ids: list[str]) -> pd.DataFrame:
+        """Those of these vacancies that were kept but are not in the pool: `id` and `outside`."""
+        among = [("id", "in", ids or [""])]
+        return pd.read_parquet(self.folder / "outside_pool.parquet", filters=among)
+
+    @cached_property
+    def has_text(self) -> bool:
+        return self.summary["has_text"]
+
+    @cached_property
+    def resume_shards(self) -> list[Path]:
+        return sorted((self.folder / "resumes").glob("*.parquet"))
+
+    @cached_property
+    def vacancy_shards(self) -> list[Path]:
+        """Every kept vacancy, in the pool or not."""
+        return sorted((self.folder / "vacancies").glob("*.parquet"))
+
+    def _vectors(self, name: str) -> np.ndarray | None:
+        path = self.folder / name
+        return np.load(path, mmap_mode="r") if path.exists() else None
+
+    @cached_property
+    def resume_vectors(self) -> np.ndarray | None:
+        return self._vectors("resume_vectors.npy")
+
+    @cached_property
+    def pool_vectors(self) -> np.ndarray | None:
+        return self._vectors("pool_vectors.npy")
+
+    @cached_property
+    def pay_examples(self) -> pd.DataFrame:
+        """Pay and hours as `stated`, beside the hourly `pay`, `hours` and the `rule` applied."""
+        return pd.read_parquet(self.folder / "pay_examples.parquet")
+
+    @cached_property
+    def ledger(self) -> pd.DataFrame:
+        """Each `step` from the rows read to those used, with its `rows` and those `remaining`."""
+        resumes, vacancies = self.summary["resumes"], self.summary["vacancies"]
+        lines = []
+        for name, first, start, reasons in [
+            ("résumés", "read", resumes["read"], resumes["excluded"]),
+            ("vacancies", "read", vacancies["read"], vacancies["excluded"]),
+            ("pool", "vacancies kept", vacancies["kept"], vacancies["outside_pool"]),
+        ]:
+            lines.append((name, first, start, start))
+            for reason, rows in reasons.items():
+                lines.append((name, reason, rows, lines[-1][-1] - rows))
+        return pd.DataFrame(lines, columns=["input", "step", "rows", "remaining"])

@@ -1,0 +1,57 @@
+"""New résumés and vacancies for a trained method, cleaned exactly as its own were."""
+
+from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+import polars as pl
+
+from wagegap.errors import Refusal
+from wagegap.inputs.corpus import Corpus
+from wagegap.inputs.prepare import prepare_vacancies
+from wagegap.inputs.rows import common, mapped, with_content
+from wagegap.inputs.shards import count, in_turn, itemise, numbered, repeats
+from wagegap.inputs.spec import PoolFilter, ResumeFile, VacancyFile
+from wagegap.inputs.tables import Wanted, batches, pieces
+from wagegap.inputs.vectors import own_vectors
+
+Read = tuple[pd.DataFrame, np.ndarray | None, dict[str, int]]
+
+
+def read_resumes(spec: ResumeFile) -> Read:
+    """`id` and `text`, any vectors of the user's, and the rows excluded by reason.
+
+    Gender and industries are never read. Ids, names and `where` apply if the file has them.
+    """
+    optional = [*mapped(spec, ["id", "first_name", "name", "company"]), *spec.where]
+    wanted = Wanted(mapped(spec, ["text", "vector"]), optional)
+    frames = [
+        common(batch, spec, Counter())
+        for piece in pieces(spec)
+        for batch in filter(len, batches(piece, spec, wanted))
+    ]
+    if not frames:
+        raise Refusal(f"{spec.path} has no rows. Export it again.")
+    read = with_content(pl.concat(frames)).with_row_index("row")
+    kept = read.filter(pl.col("excluded").is_null()).with_columns(numbered(pl.col("row")))
+    excluded = count(read["excluded"])
+    if kept["id"].is_duplicated().any():
+        dropped = repeats(kept["id"], kept["content"])
+        kept = kept.filter(~pl.int_range(pl.len()).is_in(dropped["index"].implode()))
+        excluded += count(dropped["excluded"])
+    if kept.is_empty():
+        raise Refusal(f"{spec.path}: every row is excluded ({itemise(excluded)}). Check `columns`.")
+    own = spec.vectors or spec.columns.vector
+    vectors = next(own_vectors(spec, [kept], len(read))) if own else None
+    return kept.select("id", "text").to_pandas(), vectors, dict(excluded)
+
+
+def read_pool(vacancies: VacancyFile, pool: PoolFilter) -> Read:
+    """What `Corpus.pool` would be, any vectors of the user's, and the other rows by reason."""
+    with TemporaryDirectory() as folder:
+        summary = prepare_vacancies(vacancies, pool, Path(folder), in_turn, [])
+        corpus = Corpus(Path(folder))
+        vectors = None if corpus.pool_vectors is None else np.array(corpus.pool_vectors)
+        return corpus.pool, vectors, summary["excluded"] | summary["outside_pool"]

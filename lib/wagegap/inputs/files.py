@@ -1,0 +1,78 @@
+"""From what the parameters call a path to files on this machine."""
+
+import glob
+import re
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from wagegap.errors import Refusal
+from wagegap.inputs.spec import File, listed
+
+FORMATS = {
+    "delimited": (".csv", ".tsv", ".txt"),
+    "parquet": (".parquet", ".pq"),
+    "workbook": (".xlsx", ".xlsm", ".xls", ".ods"),
+    "json": (".json",),
+    "json lines": (".jsonl", ".ndjson"),
+}
+
+
+def format_of(path: Path) -> str | None:
+    name = path.name.lower().removesuffix(".gz")
+    return next((kind for kind, endings in FORMATS.items() if name.endswith(endings)), None)
+
+
+def locate(spec: File) -> list[Path]:
+    """The files that a spec names, in reading order. Addresses are downloaded once."""
+    paths = [path for place in listed(spec.path) for path in _expand(place)]
+    if not paths:
+        raise Refusal("path is an empty list. Name at least one file.")
+    for path in paths:
+        if not format_of(path):
+            endings = ", ".join(ending for group in FORMATS.values() for ending in group)
+            raise Refusal(f"{path}: the name must end in one of {endings} (then .gz if zipped).")
+    return list(dict.fromkeys(paths))
+
+
+def _expand(place: str) -> list[Path]:
+    if "://" in place:
+        return [_download(place)]
+    path = Path(place).expanduser()
+    if path.is_file():
+        return [path]
+    if path.is_dir():
+        found = [p for p in path.rglob("*") if format_of(p) and not _hidden(p.relative_to(path))]
+    else:
+        found = [Path(p) for p in glob.glob(str(path), recursive=True)]
+    if files := [p for p in found if p.is_file()]:
+        return sorted(files, key=_natural)
+    raise Refusal(f"{place}: no data file is there. Check the path.")
+
+
+def _hidden(path: Path) -> bool:
+    """Spark's bookkeeping, Excel's lock files and the like."""
+    return any(part.startswith((".", "_", "~$")) for part in path.parts)
+
+
+def _natural(path: Path) -> str:
+    """Puts part-2 before part-10, the order in which a file of vectors will have them."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(path))
+
+
+def _download(address: str) -> Path:
+    import pooch  # slow to import, and most studies never need it
+
+    url = urlsplit(address)
+    shown = f"{url.scheme}://{url.hostname}{url.path}"  # the rest may hold a token
+    loopback = url.scheme == "http" and url.hostname in ("127.0.0.1", "localhost", "::1")
+    if url.scheme != "https" and not loopback:
+        raise Refusal(f"{shown}: only https addresses are downloaded.")
+    pooch.get_logger().setLevel("WARNING")
+    try:
+        return Path(pooch.retrieve(address, known_hash=None, path=pooch.os_cache("wagegap")))
+    except (OSError, ValueError) as error:
+        status = getattr(getattr(error, "response", None), "status_code", None)
+        raise Refusal(
+            f"{shown}: the download failed ({status or type(error).__name__}). "
+            "Try again, or download the file yourself and give its path."
+        ) from None

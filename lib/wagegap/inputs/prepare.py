@@ -1,0 +1,161 @@
+"""Turns the input files into the folder that `Corpus` reads."""
+
+import hashlib
+import json
+from collections import Counter
+from functools import partial
+from pathlib import Path
+from typing import Any, get_args
+
+import numpy as np
+import polars as pl
+
+from wagegap.errors import Refusal
+from wagegap.inputs.hourly import UNPAID, one_currency
+from wagegap.inputs.industries import label
+from wagegap.inputs.rows import clean_resumes, clean_vacancies, mapped, stable_hash
+from wagegap.inputs.shards import MapTasks, Shards, count, itemise, write_shards
+from wagegap.inputs.spec import Gender, PoolFilter, ResumeFile, VacancyFile
+from wagegap.inputs.tables import Wanted
+from wagegap.inputs.vectors import own_vectors
+
+
+def prepare(
+    resumes: ResumeFile, vacancies: VacancyFile, pool: PoolFilter, into: Path, map_tasks: MapTasks
+) -> None:
+    """Reads, anonymises and counts both inputs. `map_tasks` may run the files side by side."""
+    if not mapped(resumes, ["gender", "first_name"]):
+        raise Refusal(f"{resumes.path}: map `columns.gender` or `columns.first_name`.")
+    if _has_vectors(resumes) != _has_vectors(vacancies):
+        raise Refusal("Only one side has its own vectors. Give them for résumés and vacancies.")
+    seekers, industries = _prepare_resumes(resumes, into, map_tasks)
+    jobs = prepare_vacancies(vacancies, pool, into, map_tasks, industries)
+    if seekers["dimensions"] != jobs["dimensions"]:
+        raise Refusal(
+            f"The vectors of {resumes.path} have {seekers['dimensions']} numbers and those of "
+            f"{vacancies.path} have {jobs['dimensions']}. Embed both with one model."
+        )
+    summary = {
+        "resumes": seekers,
+        "vacancies": jobs,
+        "industries": industries,
+        "currency": jobs["currency"],
+        "gender_source": seekers["gender_source"],
+        "has_text": bool(mapped(resumes, ["text"]) and mapped(vacancies, ["text", "title"])),
+    }
+    (into / "summary.json").write_text(json.dumps(summary, indent=2), encoding="utf-8")
+
+
+def _has_vectors(spec: ResumeFile | VacancyFile) -> bool:
+    return bool(spec.vectors or spec.columns.vector)
+
+
+def _account(shards: Shards) -> dict[str, Any]:
+    counts = {"excluded": dict(shards.excluded.most_common()), "anonymised": shards.anonymised}
+    return {"read": shards.read, "kept": shards.kept, **counts}
+
+
+def _prepare_resumes(
+    spec: ResumeFile, into: Path, map_tasks: MapTasks
+) -> tuple[dict[str, Any], list[str]]:
+    wanted = Wanted([*mapped(spec), *spec.where])
+    shards = write_shards(spec, wanted, clean_resumes, into / "resumes", map_tasks)
+    frame = shards.collect(pl.exclude("text", "vector", "content", "row"))
+    genders = count(frame["gender"])
+    if not (genders["women"] and genders["men"]):
+        raise Refusal(
+            f"{spec.path}, column {spec.columns.gender or spec.columns.first_name!r}: a gap needs "
+            f"both women and men, but the rows kept are {itemise(genders)}. Check the column and "
+            "`where`, or name other spellings in `gender_codes`."
+        )
+    industries, labels = label(frame["industries"], spec)
+    np.save(into / "resume_labels.npy", labels)
+    vectors = _save_vectors(spec, shards, pl.lit(True), len(frame), into / "resume_vectors.npy")
+    if frame["twin"].has_nulls():  # no text to compare
+        digests = None if vectors is None else [hashlib.sha256(v).hexdigest() for v in vectors]
+        stand_in = stable_hash(frame["id"] if digests is None else pl.Series(digests))
+        frame = frame.with_columns(pl.col("twin").fill_null(stand_in))
+    frame.drop("industries", "inferred").write_parquet(into / "resumes.parquet")
+    inferred = int(frame["inferred"].sum())
+    return _account(shards) | {
+        "by_gender": {gender: genders[gender] for gender in get_args(Gender) if genders[gender]},
+        "gender_source": {0: "given", len(frame): "inferred"}.get(inferred, "mixed"),
+        "gender_inferred": inferred,
+        "duplicates": len(frame) - frame["twin"].n_unique(),
+        "without_industry": int((~labels.any(axis=1)).sum()),
+        "dimensions": None if vectors is None else vectors.shape[1],
+    }, industries
+
+
+def prepare_vacancies(
+    spec: VacancyFile, pool: PoolFilter, into: Path, map_tasks: MapTasks, industries: list[str]
+) -> dict[str, Any]:
+    """Writes every vacancy's text and the pool, and returns their part of the summary."""
+    if not mapped(spec, ["pay", "pay_min", "pay_max"]):
+        raise Refusal(f"{spec.path}: map `columns.pay` (text) or `columns.pay_min` (numbers).")
+    if (pool.since or pool.until) and not spec.columns.date:
+        raise Refusal(f"{spec.path}: the pool has a date window, so map `columns.date`.")
+    wanted = Wanted([*mapped(spec), *spec.where, *pool.where])
+    clean = partial(clean_vacancies, pool=pool)
+    shards = write_shards(spec, wanted, clean, into / "vacancies", map_tasks)
+    outside: Counter[str] = sum(
+        (count(scan.select("outside").collect()["outside"]) for scan in shards.scans()), Counter()
+    )
+    if outside.total() == shards.kept:
+        hint = next((hint for reason, hint in UNPAID.items() if outside[reason]), "Widen `pool`.")
+        raise Refusal(f"{spec.path}: the pool is empty ({itemise(outside)}). {hint}")
+    inside = pl.col("outside").is_null()
+    kept = pl.concat(shards.scans())
+    kept.filter(~inside).select("id", "outside").sink_parquet(into / "outside_pool.parquet")
+    pooled = kept.filter(inside)
+    facts = pooled.select("currency", "rules", "industries", "twin").collect(engine="streaming")
+    currency = one_currency(count(facts["currency"]), spec)
+    pooled.select("id", "title", "text", "pay", "hours", "level").sink_parquet(
+        into / "pool.parquet"
+    )
+    np.save(into / "pool_labels.npy", label(facts["industries"], spec, industries)[1])
+    vectors = _save_vectors(spec, shards, inside, len(facts), into / "pool_vectors.npy")
+    first = next(scan for scan in shards.scans() if scan.select(inside.any()).collect().item())
+    _examples(first).write_parquet(into / "pay_examples.parquet")
+    has_text = bool(mapped(spec, ["text", "title"]))
+    twins = shards.collect("twin")["twin"].sort()
+    return _account(shards) | {
+        "in_pool": len(facts),
+        "outside_pool": dict(outside.most_common()),
+        "duplicates": len(twins) - twins.n_unique() if has_text else 0,
+        "duplicates_in_pool": len(facts) - facts["twin"].n_unique() if has_text else 0,
+        "pay_rules": count(facts["rules"].str.split("; ").explode()),
+        "currency": currency,
+        "dimensions": None if vectors is None else vectors.shape[1],
+    }
+
+
+def _examples(shard: pl.LazyFrame) -> pl.DataFrame:
+    """One vacancy for each way in which pay was written or treated."""
+    form = pl.col("stated").str.replace_all(r"[\d.,]+", "")
+    filtered = pl.col("outside").is_not_null() & ~pl.col("outside").is_in(list(UNPAID))
+    return (
+        shard.filter(pl.col("stated") != "", ~filtered)
+        .filter(pl.struct(form, "rules", "outside").is_first_distinct())
+        .sort(pl.int_range(pl.len()).over("rules", "outside"), maintain_order=True)
+        .select("stated", "pay", "hours", rule=pl.coalesce("outside", "rules"))
+        .head(10)
+        .collect()
+    )
+
+
+def _save_vectors(
+    spec: ResumeFile | VacancyFile, shards: Shards, keep: pl.Expr, rows: int, path: Path
+) -> np.ndarray | None:
+    path.unlink(missing_ok=True)
+    if not _has_vectors(spec):
+        return None
+    column = "vector" if spec.columns.vector else "row"
+    frames = (scan.filter(keep).select(column).collect() for scan in shards.scans())
+    with path.open("wb") as file:  # not a memory map: a full disk must raise, not crash
+        for block in own_vectors(spec, filter(len, frames), shards.read):
+            if not file.tell():
+                header = {"descr": "<f4", "fortran_order": False, "shape": (rows, block.shape[1])}
+                np.lib.format.write_array_header_1_0(file, header)
+            file.write(block.tobytes())
+    return np.load(path, mmap_mode="r")

@@ -1,0 +1,122 @@
+"""A batch of raw rows as clean ones, each with the reason, if any, why it is `excluded`.
+
+`content` hashes what a row says, to tell a repeat from a conflict under one id.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+
+import pandas as pd
+import polars as pl
+
+from wagegap.inputs.anonymise import anonymise
+from wagegap.inputs.cells import Batch, first_reason
+from wagegap.inputs.gender import genders
+from wagegap.inputs.hourly import currency_code, hourly_pay
+from wagegap.inputs.industries import industry_cells
+from wagegap.inputs.spec import PoolFilter, ResumeFile, VacancyFile, listed
+from wagegap.inputs.vectors import vector_cells
+
+MAX_TEXT = 200_000
+col = pl.col
+
+
+def mapped(spec: ResumeFile | VacancyFile, keys: Iterable[str] | None = None) -> list[str]:
+    """The file's columns that are mapped under these keys, or under any."""
+    columns = spec.columns.model_dump()
+    return [name for key in keys or columns for name in listed(columns.get(key))]
+
+
+def _anonymised(
+    batch: Batch, spec: ResumeFile | VacancyFile, key: str, tally: Counter[str] | None = None
+) -> pl.Series:
+    parts = {name: batch.text(name) for name in mapped(spec, [key])}
+    if not parts:
+        return batch.text(None).fill_null("")
+    for name, texts in parts.items():
+        if (long := texts.str.len_chars() > MAX_TEXT).any():
+            batch.refuse(name, long, f"over {MAX_TEXT:,} characters. Shorten or remove the text.")
+    joined = pl.select(pl.concat_str(*parts.values(), separator=" ", ignore_nulls=True))
+    names = [batch.text(name) for name in mapped(spec, ["first_name", "name"]) if batch.has(name)]
+    companies = [batch.text(name) for name in mapped(spec, ["company"]) if batch.has(name)]
+    return anonymise(joined.to_series(), names, companies, tally)
+
+
+def common(batch: Batch, spec: ResumeFile | VacancyFile, tally: Counter[str]) -> pl.DataFrame:
+    """What any recommendation needs of a row: its `id`, `text` and `vector`."""
+    c = spec.columns
+    frame = pl.DataFrame({"id": batch.text(c.id), "text": _anonymised(batch, spec, "text", tally)})
+    if isinstance(spec, VacancyFile):
+        title, text = col("title"), col("text")
+        titled = text.str.to_lowercase().str.contains(title.str.to_lowercase(), literal=True)
+        frame = frame.with_columns(title=_anonymised(batch, spec, "title")).with_columns(
+            text=pl.when(titled).then(text).otherwise((title + " " + text).str.strip_chars())
+        )
+    if c.vector:
+        frame = frame.with_columns(vector=vector_cells(batch, c.vector))
+    needs_text = bool(mapped(spec, ["text", "title"])) and not (c.vector or spec.vectors)
+    reasons = {
+        "filtered out by `where`": ~batch.matches(spec.where),
+        "no id": col("id").is_null() & batch.has(c.id),
+        "no text": ~col("text").str.contains(r"\w") & needs_text,
+    }
+    return frame.with_columns(excluded=first_reason(reasons))
+
+
+def with_content(frame: pl.DataFrame) -> pl.DataFrame:
+    said = frame.drop("id", "excluded", "outside", "rules", "stated", strict=False)
+    return frame.with_columns(content=said.hash_rows())
+
+
+def clean_resumes(batch: Batch, spec: ResumeFile, tally: Counter[str]) -> pl.DataFrame:
+    c = spec.columns
+    gender, inferred = genders(batch, spec)
+    frame = common(batch, spec, tally).with_columns(
+        *(batch.text(a).fill_null("unknown").alias(f"attribute:{a}") for a in listed(c.attributes)),
+        *(batch.numbers(name).alias(f"control:{name}") for name in listed(c.controls)),
+        gender=gender,
+        inferred=inferred,
+        industries=industry_cells(batch, c.industries),
+        level=batch.numbers(c.level),
+    )
+    nameless = {
+        "no gender or first name": col("gender").is_null() & batch.text(c.first_name).is_null()
+    }
+    unclear = first_reason(nameless | {"ambiguous first name": col("gender").is_null()})
+    letters = frame["text"].str.to_lowercase().str.replace_all(r"[\W_]+", "")
+    twin = stable_hash(letters).set(letters == "", None)  # type: ignore[arg-type]
+    return with_content(frame.with_columns(twin=twin, excluded=pl.coalesce("excluded", unclear)))
+
+
+def stable_hash(texts: pl.Series) -> pl.Series:
+    """The split rests on this hash, and polars' own changes from one version to the next."""
+    return pl.Series(pd.util.hash_array(texts.to_numpy(), categorize=False), dtype=pl.UInt64)
+
+
+def clean_vacancies(
+    batch: Batch, spec: VacancyFile, tally: Counter[str], pool: PoolFilter
+) -> pl.DataFrame:
+    """Adds the reason, if any, why a vacancy is `outside` the pool."""
+    c = spec.columns
+    reasons = {"filtered out by `pool.where`": pl.lit(~batch.matches(pool.where))}
+    if c.date and (pool.since or pool.until):
+        dates = pl.lit(batch.dates(c.date, spec.day_first))
+        reasons["no date"] = dates.is_null()
+        reasons["outside the date window"] = (dates < pl.lit(pool.since, pl.Date)) | (
+            dates > pl.lit(pool.until, pl.Date)
+        )
+    if pool.currency:
+        code = currency_code(pool.currency)
+        same = [code, "$"] if code.endswith("D") else [code]
+        reasons["another currency"] = ~col("currency").is_in(same)
+    raw = [batch.text(name) for name in (c.pay, c.pay_min, c.pay_max, c.pay_period, c.hours)]
+    frame = common(batch, spec, tally).with_columns(
+        *hourly_pay(batch, spec),
+        industries=industry_cells(batch, c.industries),
+        level=batch.numbers(c.level),
+        stated=pl.concat_str(
+            [cells.alias("") for cells in raw], separator=" | ", ignore_nulls=True
+        ),
+    )
+    frame = frame.with_columns(outside=pl.coalesce(first_reason(reasons), "unpaid"))
+    return with_content(frame.drop("unpaid")).with_columns(twin=col("text").hash())

@@ -1,0 +1,153 @@
+"""Streams an input through a cleaner into Parquet shards, and accounts for every row."""
+
+import shutil
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from wagegap.errors import Refusal
+from wagegap.inputs.spec import ResumeFile, VacancyFile
+from wagegap.inputs.tables import Piece, Wanted, batches, pieces
+
+MapTasks = Callable[[Callable[..., Any], list[tuple[Any, ...]], str], list[Any]]
+Cleaner = Callable[..., pl.DataFrame]
+DUPLICATE, CONFLICT = "duplicate", "conflicting rows under one id"
+
+
+def in_turn(function: Callable[..., Any], tasks: list[tuple[Any, ...]], label: str) -> list[Any]:
+    """The plainest `map_tasks`."""
+    return [function(*task) for task in tasks]
+
+
+def count(values: pl.Series) -> Counter[str]:
+    """How often each value occurs, the commonest first."""
+    pairs = values.drop_nulls().value_counts().rows()
+    return Counter(dict(sorted(pairs, key=lambda pair: (-pair[1], pair[0]))))
+
+
+def itemise(counts: dict[str, int]) -> str:
+    return ", ".join(f"{reason}: {n:,}" for reason, n in counts.items())
+
+
+@dataclass
+class Shards:
+    """The kept rows of an input, and what became of the others."""
+
+    starts: dict[Path, int]  # how many rows were read before each shard
+    read: int
+    excluded: Counter[str]
+    anonymised: Counter[str]
+
+    @property
+    def kept(self) -> int:
+        return self.read - self.excluded.total()
+
+    def scans(self) -> Iterator[pl.LazyFrame]:
+        """Each shard, with `row` counted over the whole input; it stands in for a missing id."""
+        for path, start in self.starts.items():
+            row = pl.col("row").cast(pl.Int64) + start
+            yield pl.scan_parquet(path, glob=False).with_columns(numbered(row), row=row)
+
+    def collect(self, *columns: Any) -> pl.DataFrame:
+        return pl.concat(scan.select(*columns).collect() for scan in self.scans())
+
+
+def numbered(row: pl.Expr) -> pl.Expr:
+    return pl.coalesce("id", (row + 1).cast(pl.String))
+
+
+def write_shards(
+    spec: ResumeFile | VacancyFile, wanted: Wanted, clean: Cleaner, into: Path, map_tasks: MapTasks
+) -> Shards:
+    shutil.rmtree(into, ignore_errors=True)
+    into.mkdir(parents=True)
+    tasks = [(p, spec, wanted, clean, into / f"{i:06}") for i, p in enumerate(pieces(spec))]
+    shards = Shards({}, 0, Counter(), Counter())
+    for part in map_tasks(_write_piece, tasks, f"Reading {into.name}"):
+        shards.starts |= {path: shards.read + start for path, start in part.starts.items()}
+        shards.read += part.read
+        shards.excluded += part.excluded
+        shards.anonymised += part.anonymised
+    if not shards.read:
+        raise Refusal(f"{spec.path} has no rows. Export it again.")
+    if shards.kept and spec.columns.id:
+        _drop_repeats(shards, spec, map_tasks)
+    if not shards.kept:
+        raise Refusal(
+            f"{spec.path}: every row is excluded ({itemise(shards.excluded)}). "
+            "Check `columns` and `where`."
+        )
+    return shards
+
+
+def _write_piece(
+    piece: Piece, spec: ResumeFile | VacancyFile, wanted: Wanted, clean: Cleaner, stem: Path
+) -> Shards:
+    part = Shards({}, 0, Counter(), Counter())
+    for number, batch in enumerate(filter(len, batches(piece, spec, wanted))):
+        frame = clean(batch, spec, part.anonymised).with_row_index("row")
+        part.excluded += count(frame["excluded"])
+        if len(kept := frame.filter(pl.col("excluded").is_null()).drop("excluded")):
+            path = stem.with_name(f"{stem.name}-{number:06}.parquet")
+            _save(kept, path)
+            part.starts[path] = part.read
+        part.read += len(batch)
+    return part
+
+
+def _save(frame: pl.DataFrame, path: Path) -> None:
+    frame.write_parquet(path, compression="zstd", compression_level=1, statistics=False)
+
+
+def repeats(ids: pl.Series, content: pl.Series, outside: pl.Series | None = None) -> pl.DataFrame:
+    """The `index` of each row to drop because of its id, and the reason it is `excluded`.
+
+    Of exact repeats one stays, in the pool if any is. Rows that disagree all go: nothing says
+    which of them a log or a match would mean.
+    """
+    rows = pl.DataFrame({"id": ids, "content": content, "outside": outside}).with_row_index()
+    ordered = ids.sort()  # sorting needs far less memory than a hash table of every id
+    rows = rows.filter(pl.col("id").is_in(ordered.filter(ordered == ordered.shift()).implode()))
+    conflict = pl.col("content").n_unique().over("id") > 1
+    reason = pl.when(conflict).then(pl.lit(CONFLICT)).otherwise(pl.lit(DUPLICATE))
+    return (
+        rows.sort(pl.col("outside").cast(pl.Boolean), "index")
+        .with_columns(excluded=reason)
+        .filter(conflict | ~pl.col("id").is_first_distinct())
+        .select("index", "excluded")
+    )
+
+
+def _drop_repeats(shards: Shards, spec: ResumeFile | VacancyFile, map_tasks: MapTasks) -> None:
+    outside = pl.col("outside").is_not_null() if isinstance(spec, VacancyFile) else pl.lit(False)
+    keys = [
+        scan.select(pl.col("id").hash(), "content", outside=outside).collect()
+        for scan in shards.scans()
+    ]
+    dropped = repeats(*pl.concat(keys))
+    reasons = count(dropped["excluded"])
+    if 2 * reasons[CONFLICT] > shards.kept:
+        raise Refusal(
+            f"{spec.path}, column {spec.columns.id!r}: {reasons[CONFLICT]:,} rows share an id with "
+            "a row that differs. Map a unique column as `id`, or leave `id` out."
+        )
+    shards.excluded += reasons
+    keep = np.ones(sum(map(len, keys)), dtype=bool)
+    keep[dropped["index"].to_numpy()] = False
+    masks = np.split(keep, np.cumsum([len(part) for part in keys])[:-1])
+    tasks = [task for task in zip(shards.starts, masks, strict=True) if not task[1].all()]
+    if tasks:
+        map_tasks(_keep_rows, tasks, "Dropping repeats")
+    for path, mask in tasks:
+        if not mask.any():
+            del shards.starts[path]
+            path.unlink()
+
+
+def _keep_rows(path: Path, keep: np.ndarray) -> None:
+    _save(pl.read_parquet(path.read_bytes()).filter(keep), path)

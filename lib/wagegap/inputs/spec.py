@@ -1,0 +1,155 @@
+"""What the parameters say about the input files: where they are and what their columns mean."""
+
+from datetime import date
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from wagegap.settings import Settings
+
+
+def _keys_as_text(mapping: Any) -> Any:
+    """YAML reads the code 0 as a number; cells are compared as text."""
+    return {str(k): v for k, v in mapping.items()} if isinstance(mapping, dict) else mapping
+
+
+Gender = Literal["women", "men", "non-binary", "other", "unknown"]
+Period = Literal["hour", "day", "week", "two weeks", "four weeks", "month", "year"]
+Value = bool | int | float | str | date
+Where = dict[str, Value | list[Value]]
+Several = str | list[str]
+
+
+def listed(value: Any) -> list[Any]:
+    """A key that takes nothing, one value or several, as a list."""
+    return [] if value is None else value if isinstance(value, list) else [value]
+
+
+class Columns(Settings):
+    id: str | None = None
+    """A unique id, read as text. Without one, rows are numbered from 1."""
+    text: Several | None = None
+    """The text, plain or HTML. Several columns are joined in the order given."""
+    industries: Several | None = None
+    """One column of names (delimited text or lists), or a list of yes/no columns."""
+    name: Several | None = None
+    """People's names, which are removed from that row's text."""
+    company: Several | None = None
+    """Company names, which are removed from that row's text."""
+    vector: str | None = None
+    """A list column that holds your own embedding of the row."""
+    level: str | None = None
+    """Seniority, as a number."""
+
+
+class ResumeColumns(Columns):
+    gender: str | None = None
+    """Gender, in the usual English or Dutch spellings."""
+    first_name: str | None = None
+    """Removed from the text, and used to infer gender where none is given."""
+    attributes: Several | None = None
+    """Further groups to audit, such as an age band."""
+    controls: Several | None = None
+    """Numbers that may explain part of a gap, such as years of experience."""
+
+
+class VacancyColumns(Columns):
+    title: str | None = None
+    """The job title. It serves as the text where there is no description."""
+    pay: str | None = None
+    """Pay as free text, such as "€ 2.600 - € 3.450 p/m"."""
+    pay_min: str | None = None
+    """The bottom of the pay range, or the only amount."""
+    pay_max: str | None = None
+    """The top of the pay range."""
+    pay_period: str | None = None
+    """What the amounts are paid for: hour, day, week, two or four weeks, month or year."""
+    currency: str | None = None
+    """A currency code or sign."""
+    hours: str | None = None
+    """Hours a week, as a number or as text such as "32 - 40 uur" or "Fulltime"."""
+    date: str | None = None
+    """The posting date, for the pool's date window."""
+
+
+class LogColumns(Settings):
+    resume_id: str = "resume_id"
+    """The résumé's id."""
+    vacancy_id: str = "vacancy_id"
+    """The vacancy's id."""
+    rank: str | None = "rank"
+    """The position in the list, lowest first. Without this column, the file's order."""
+
+
+class File(Settings):
+    path: Several
+    """A file, folder, glob or https address, or a list of these."""
+    encoding: str = "utf-8"
+    """The encoding of text files, such as cp1252 or utf-16."""
+    sheet: str | None = None
+    """The sheet of a workbook. By default, the first that has the mapped columns."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark, for a file whose numbers leave it open (1.234)."""
+    where: Where = {}
+    """Keep only the rows whose columns have this value, or one of these values."""
+
+
+class TextFile(File):
+    vectors: str | None = None
+    """An .npy file with your own embedding of each row read, in the same order."""
+    industry_separator: str | None = Field(default=None, min_length=1)
+    """What separates industries in a cell, if not a semicolon, a bar or a comma."""
+    industry_codes: Annotated[dict[str, str], BeforeValidator(_keys_as_text)] = {}
+    """The names of coded industries, such as {0: accountant, 1: architect}."""
+
+
+class ResumeFile(TextFile):
+    columns: ResumeColumns = ResumeColumns()
+    """Which column holds what."""
+    gender_codes: Annotated[dict[str, Gender], BeforeValidator(_keys_as_text)] = {}
+    """The meaning of coded genders, such as {0: men, 1: women}."""
+    name_certainty: float = Field(default=0.9, gt=0.5, le=1)
+    """The share of a first name's bearers who must have one gender for it to be inferred."""
+
+
+class VacancyFile(TextFile):
+    columns: VacancyColumns = VacancyColumns()
+    """Which column holds what."""
+    pay_period: Period | None = None
+    """The period of pay that states none. Without it, such vacancies leave the pool."""
+    currency: str | None = None
+    """The currency of pay that states none."""
+    full_time_hours: float = Field(default=40, gt=0, le=80)
+    """The hours in a full-time week, where the vacancy does not give them."""
+    part_time_below: float = Field(default=35, gt=0, le=80)
+    """A week of fewer hours than this is part-time."""
+    part_time_pay: Literal["full-time", "actual"] = "full-time"
+    """Whether a part-time vacancy quotes the full-time salary or what its own hours earn."""
+    min_hourly_pay: float = Field(default=2, gt=0)
+    """Hourly pay below this is implausible, and leaves the pool."""
+    max_hourly_pay: float = Field(default=500, gt=0)
+    """Hourly pay above this is implausible, and leaves the pool."""
+    day_first: bool | None = None
+    """Whether 01/02/2024 is 1 February (true) or 2 January (false)."""
+
+
+class PoolFilter(Settings):
+    where: Where = {}
+    """Recommend only vacancies whose columns have this value, or one of these values."""
+    since: date | None = None
+    """The first posting date in the pool."""
+    until: date | None = None
+    """The last posting date in the pool."""
+    currency: str | None = None
+    """Leave out the vacancies that pay in another currency."""
+
+    @model_validator(mode="after")
+    def _window_runs_forwards(self) -> Self:
+        if self.since and self.until and self.since > self.until:
+            raise ValueError("since is later than until")
+        return self
+
+
+class LogFile(File):
+    columns: LogColumns = LogColumns()
+    """Which column holds what."""
