@@ -86,7 +86,10 @@ class Sample:
         parts = np.bincount(self.side, (estimates[0].influence.mean(0) * self.scale) ** 2)
         parts *= shared[0, 0] / (parts.sum() or 1)
         doubt = (parts**2 / self.df[: len(parts)].clip(1e-9)).sum()
-        doubt += between[0, 0] ** 2 / max(runs - 1, 1)
+        if runs > 1:
+            # Few runs can agree by luck, so under five their share's square becomes a lower power.
+            power = {2: 0.5, 3: 1, 4: 1}.get(runs, 2)  # chosen by simulation
+            doubt += between[0, 0] ** power * total[0, 0] ** (2 - power) / (runs - 1)
         df = total[0, 0] ** 2 / doubt if doubt else np.inf
         return Variance(total, max(total[0, 0] - sampling[0, 0], 0), df)
 

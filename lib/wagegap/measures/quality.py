@@ -54,7 +54,7 @@ def _against_applications(matches: Matches, applications: pd.DataFrame) -> Quali
     found = np.array([applied[seeker, run.ravel()].reshape(n, k) for run in matches.lists])
     drawn = relevant[:, None] / np.maximum(m - np.arange(k), 1)
     missed = (1 - drawn.clip(max=1) * (matches.lists[0] >= 0)).prod(1)
-    return _scored("applications", found, relevant, found.any(2), 1 - missed)
+    return _scored("applications", found, relevant, found.max(2), 1 - missed)
 
 
 def _against_industries(matches: Matches, pool_labels: np.ndarray) -> Quality:
