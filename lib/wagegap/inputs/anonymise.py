@@ -32,7 +32,7 @@ _PATTERNS = {
     r"|(?:\(0\d{1,4}\) ?|\b0[1-9]\d{0,3}(?: - |[ -])?)\d(?:[ -]?\d){5,8}\b"
     r"|\b00[1-9](?:[ -]?\d){9,12}\b|(?:\(\d{3}\) ?|\b\d{3}[.-])\d{3}[.-]\d{4}\b",
     "street addresses": rf"\b(?:(?:Van |De |{_WORD}-)*[A-Z][a-zà-ÿ]*"
-    r"(?:straat|laan|weg|plein|gracht|kade|singel|dijk|dreef|steeg|hof|pad|markt)|Postbus"
+    r"(?:straat|laan|weg|plein|gracht|kade|singel|dijk|dreef|steeg|hof|pad)|Postbus"
     r"|P\.?O\.? Box) \d{1,5}(?:-?[a-zA-Z]|-\d{1,3})?\b"
     rf"|\b\d{{1,5}}(?:-\d+|[a-z])?,? (?:(?:{_WORD}|\d+(?:st|nd|rd|th)) ){{1,3}}"
     r"(?:Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Close|Way|Place|Square|Boulevard|Blvd"
@@ -48,9 +48,13 @@ PATTERNS = {
     kind: pattern.replace(r"\b", r"(?-u:\b)").replace(r"\d", "[0-9]")
     for kind, pattern in _PATTERNS.items()
 }
-# Pay that looks like a date or a postcode: "€ 1900 - 2050", "£2500 PA". A joiner breaks the match.
+# These only look like dates or postcodes: "€ 1900 - 2050", "£2500 PA", "2019 HR adviser".
+# An invisible joiner, taken out again at the end, keeps the patterns off them.
 _JOINER = "\u2060"
-_PAY = r"((?:[€£$]|EUR) ?[0-9]{2})([0-9]{2}(?: ?(?:[-–/]|to|tot) ?[12][09]| ?[A-Z]{2}))"
+_SPARED = (
+    r"((?:[€£$]|EUR) ?[0-9]{2})([0-9]{2}(?: ?(?:[-–/]|to|tot) ?[12][09]| ?[A-Z]{2}))"
+    r"|((?:19|20)[0-9]{2} )(HR|IT|PR|QA|UX|GP|[BM][AS])"
+)
 _TAGS = r"(?is)<(?:script|style)[ >].*?</(?:script|style)>|<!--.*?-->|</?[a-z][^<>]*>"
 _PARTICLES = ["van", "von", "de", "den", "der", "het", "ten", "ter", "te", "in", "op", "la", "the"]
 _LEGAL_FORM = r"[ ,]+(?:b\.?v|n\.?v|v\.?o\.?f|ltd|limited|plc|inc|llc|llp|gmbh)\.?$"
@@ -68,7 +72,8 @@ def anonymise(
     the number of texts that lost each kind of thing.
     """
     tally = Counter() if tally is None else tally
-    texts = plain(texts.cast(pl.String).fill_null("")).str.replace_all(_PAY, f"${{1}}{_JOINER}$2")
+    texts = plain(texts.cast(pl.String).fill_null(""))
+    texts = texts.str.replace_all(_SPARED, "${1}${3}" + _JOINER + "${2}${4}")
     for kind, pattern in PATTERNS.items():
         before, texts = texts, texts.str.replace_all(pattern, " ")
         tally[kind] += int((before.str.len_bytes() != texts.str.len_bytes()).sum())

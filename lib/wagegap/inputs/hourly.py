@@ -5,6 +5,7 @@ inflate the pay of jobs that women take more often, so the week used is chosen b
 """
 
 import re
+from functools import lru_cache
 
 import polars as pl
 
@@ -21,7 +22,7 @@ UNPAID = {  # why a vacancy has no hourly pay, and what may put it right
 }
 _STATED = pl.Struct(
     {"low": pl.Float64, "high": pl.Float64, "period": pl.String, "currency": pl.String}
-    | {"basis": pl.Float64, "pro_rata": pl.Boolean}
+    | {"basis": pl.Float64, "pro_rata": pl.Boolean, "usual": pl.Float64, "most": pl.Float64}
 )
 _HOURS = pl.Struct({"usual": pl.Float64, "most": pl.Float64})
 
@@ -30,20 +31,25 @@ def currency_code(text: str) -> str:
     return pay.parse_currency(text) or text.upper()
 
 
-def _stated(text: str) -> dict[str, object] | None:
-    found, hours = pay.parse_pay(text), pay.stated_hours(text)
-    pro_rata = pay.is_pro_rata(text)
-    # In "£30,000 pro rata, 20 hours" the hours are the job's, and not what the amount is for.
-    own = pro_rata and not re.search(r"(?i)o\.?b\.?v|basis|based on|\bbij\b", text)
-    terms = {"basis": hours[1] if hours and not own else None, "pro_rata": pro_rata}
-    return (found._asdict() if found else {}) | terms
+@lru_cache(maxsize=50_000)  # the same wordings come back in batch after batch
+def _stated(text: str) -> dict[str, object]:
+    found, hours, pro_rata = pay.parse_pay(text), pay.stated_hours(text), pay.is_pro_rata(text)
+    # "o.b.v. 36 uur" says what the amount is for; ", 24 uur" may only be the job's own hours.
+    links = r"o\.?b\.?v|basis van|based on|\bbij" + ("" if pro_rata else r"|\bfor|\bvoor")
+    linked = re.search(rf"(?i)(?:{links})\b\D{{0,40}}\d", text)
+    terms = {"basis": hours[1] if hours and linked else None, "pro_rata": pro_rata}
+    return (found._asdict() if found else {}) | terms | _week(hours)
 
 
-def _hours(text: str, full_time: float) -> dict[str, float | None]:
+def _week(hours: tuple[float, float] | None) -> dict[str, float]:
+    return {"usual": sum(hours) / 2, "most": hours[1]} if hours else {}
+
+
+def _hours(text: str, full_time: float) -> dict[str, float]:
     if week := pay.parse_hours(text):
-        return {"usual": sum(week) / 2, "most": week[1]}
+        return _week(week)
     full = re.search(r"(?i)full[ _-]?time|voltijd|^ft?$", text)
-    return {"usual": full_time if full and not re.search("(?i)part|deel", text) else None}
+    return {"usual": full_time} if full and not re.search("(?i)part|deel", text) else {}
 
 
 def hourly_pay(batch: Batch, spec: VacancyFile) -> pl.DataFrame:
@@ -53,7 +59,7 @@ def hourly_pay(batch: Batch, spec: VacancyFile) -> pl.DataFrame:
     hours = batch.read(c.hours, lambda cell: _hours(cell, spec.full_time_hours), _HOURS)
     signs = batch.text(c.pay_min).fill_null(batch.text(c.pay_max)).str.extract("([€£$]|[A-Z]{3})")
     cells = cells.with_columns(
-        *hours.struct.unnest(),
+        *(pl.coalesce(column, column.name) for column in hours.struct.unnest()),
         minimum=batch.numbers(c.pay_min, money=True),
         maximum=batch.numbers(c.pay_max, money=True),
         labelled=batch.read(c.pay_period, pay.parse_period, pl.String),
@@ -108,7 +114,7 @@ def hourly_pay(batch: Batch, spec: VacancyFile) -> pl.DataFrame:
     return cells.select(
         "currency",
         pay=(low + high) / 2,
-        hours=pl.coalesce("usual"),
+        hours="usual",
         rules=pl.concat_str(rules, separator="; ", ignore_nulls=True),
         unpaid=first_reason(unpaid | {"implausible pay": ~plausible}),
     )

@@ -7,7 +7,7 @@ import polars as pl
 
 from wagegap.errors import Refusal
 from wagegap.inputs.cells import MISSING, NO, YES, Batch, fold
-from wagegap.inputs.spec import ResumeFile, VacancyFile
+from wagegap.inputs.spec import ResumeFile, VacancyFile, listed
 
 MAX_INDUSTRIES = 1_000
 _UNIT = "\x1f"  # joins names that the file already keeps apart, so they are not split again
@@ -19,13 +19,9 @@ def industry_cells(batch: Batch, columns: str | list[str] | None) -> pl.Series:
         ticks = pl.DataFrame({name: batch.read(name, _ticked, pl.Boolean) for name in columns})
         names = [pl.when(ticks[name]).then(pl.lit(name + _UNIT)) for name in columns]
         return ticks.select(pl.concat_str(names, ignore_nulls=True)).to_series()
-    column = (columns[0] if isinstance(columns, list) else columns) if columns else None
+    column = listed(columns)[0] if columns else None
     cells = batch.text(column, _UNIT).fill_null("")
-    return cells + _UNIT if column and batch.has(column) and _is_list(batch, column) else cells
-
-
-def _is_list(batch: Batch, column: str) -> bool:
-    return batch.frame[column].dtype.is_nested()
+    return cells + _UNIT if column and batch.frame[column].dtype.is_nested() else cells
 
 
 def _ticked(cell: str) -> bool:

@@ -46,6 +46,9 @@ _SIGNS |= {"dollar": "$", "dollars": "$"}
 _MONEY = rf"(?:\b(?:us|ca?|au?|nz)\$|[€£$₹¥]|\b(?:{_CODES}|euros?|pounds|dollars?)\b)"
 _NUMBER = r"\d{1,3}(?:[ ']\d{3})+(?!\d)(?:[.,]\d\d?(?!\d))?|\d+(?:[.,]\d+)*"
 _AMOUNT = re.compile(rf"({_MONEY} ?)?({_NUMBER})( ?k\b)?(?:[,.]-+|,=)?( ?{_MONEY}(?! ?\d))?")
+_BARE_PERIOD = re.compile(  # "£12.50 hour"
+    rf"({_MONEY} ?[\d.,k]+(?:(?:-| to )[\d.,k]+)?) (?=(?:hour|hr|uur|day|week|month|maand|year|jaar|annum)\b)"
+)
 _TO = r"-+|to|tot|t/m|and|en|à"
 _RANGE = re.compile(
     rf"[ .(),]*(?:{_TO}|(?=max|up to))[ .:]*(?:max\w*|up to|een maximum van)?[ .:]*"
@@ -55,8 +58,8 @@ _FROM = re.compile(
     r"(?:\b(?:from|vanaf|v\.a|min(?:imum|imaal)?(?: of| van)?|at least|start\w* at)|>)[ .:]*$"
 )
 _EXTRA = (
-    r"bonus|ote|commission|commissie|provisie|allowance|weighting|relocation|\w*toeslag"
-    r"|\w*vergoeding|\w*budget|vakantiegeld|\w*bonus"
+    r"ote|commission|commissie|provisie|allowance|weighting|relocation|\w*toeslag"
+    r"|(?!stage)\w*vergoeding|\w*budget|vakantiegeld|\w*bonus(?! scheme)"
 )
 _EXTRA_BEFORE = re.compile(rf"\b(?:{_EXTRA})(?:[ :]|of|van|up to|tot)*$")
 _EXTRA_AFTER = re.compile(rf" ?(?:(?:car|annual|welcome|joining|sign\S*) )?(?!ote)(?:{_EXTRA})\b")
@@ -69,14 +72,16 @@ _NOT_PAY = re.compile(
     r"\d\d?(?![.,]?\d)[a-d]?(?: ?(?:-|/|to|of|or|en) ?\d\d?(?![.,]?\d)[a-d]?)?"
     r"|(?<![\d.,])\d+(?:[.,]\d+)? ?(?:%|fte\b)"
     r"|(?<![\d.,€£$])\b\d\d? ?(?:days|\w*dagen|years|months|maanden|e maand|th month|jaar)\b"
-    r"(?: (?:per|a) \w+)?|\bannual (?:leave|bonus)|\b401 ?\(?k\)?|\b\d\d?[-/]\d\d?[-/]\d{4}\b"
+    r"(?: (?:per|a) \w+)?|\bpaid (?:\S+ly|every \w+)|\bsemi-?monthly"
+    r"|\bannual (?:leave|bonus)|\b401 ?\(?k\)?|\b\d\d?[-/]\d\d?[-/]\d{4}\b"
 )
 
 
 def _tidy(text: str) -> str:
     text = re.sub("â?‚¬", "€", html.unescape(text)).replace("Â", "")  # UTF-8 read as cp1252
     text = re.sub("[‐-―−~]", "-", " ".join(text.lower().replace("_", " ").split()))
-    return re.sub(rf"(?<=\d)(?=[a-z]{{2}}|p)|(?<=\dk)(?=p)|\b({_CODES})(?=\d)", r"\1 ", text)
+    text = re.sub(rf"(?<=\d)(?=[a-z]{{2}}|p)|(?<=\dk)(?=p)|\b({_CODES})(?=\d)", r"\1 ", text)
+    return _BARE_PERIOD.sub(r"\1 per ", text)
 
 
 def to_number(digits: str, decimal: str | None = None) -> float:
@@ -131,37 +136,49 @@ def _base_pay(text: str) -> Pay | None:
     masked = _PERIOD.sub(lambda m: " " * len(m[0]), text)  # the 4 in "per 4 weken" is no amount
     amounts = list(_AMOUNT.finditer(masked))
     for first, second in zip(amounts, [*amounts[1:], None], strict=False):
-        ranged = second and _RANGE.fullmatch(masked[first.end() : second.start()])
-        last = second if second and ranged and not _EXTRA_AFTER.match(text, second.end()) else first
+        last = second if second and _is_range(masked, first, second) else first
         before, after = text[: first.start()], text[last.end() :]
-        if before.rstrip().endswith(("+", "plus")) or _EXTRA_BEFORE.search(before):
-            continue
         own = text[first.start() : last.end()] + _REST.split(after)[0]
-        period = _period(own) or _period(before)
-        if not period and not re.search(rf"\d|{_EXTRA}", after):
+        period, currency = _period(own) or _period(before), parse_currency(own)
+        if not period and not re.search(rf"{_EXTRA}|(?:\+|plus) ?\S?\d", after):
             period = _period(after)
-        currency = parse_currency(own)
-        bare = not re.search("[a-z]", before + after) or last[3] or to_number(last[2]) >= 2100
-        if _EXTRA_AFTER.match(after) or not currency and re.search(_MONEY + r" ?\d", after):
+        low, high = _value(first), _value(last)
+        bare = not re.search("[a-z]", before + after) or high >= 2100  # not a count or a year
+        if _is_extra(before, after) or not (currency or period or bare):
             continue
-        if not (currency or period or bare):
+        if not currency and re.search(_MONEY + r" ?\d", after):
             continue
-        low, high = (round(to_number(m[2]) * (1000 if m[3] else 1), 6) for m in (first, last))
-        if last[3] and not first[3] and low * 1000 <= high:  # £40-45k
-            low *= 1000
-        if not (low or high):
-            return None
+        if not first[3] and high / (10 if last[3] else 2) <= low * 1000 <= high:  # £40-45k
+            low = round(low * 1000, 6)
         if last is first and _UP_TO.search(masked[: first.start()]):
-            return Pay(None, high, period, currency)
+            return Pay(None, high, period, currency) if high else None
         if last is first and (_FROM.search(masked[: first.start()]) or _open_ended(after)):
-            return Pay(low, None, period, currency)
-        return Pay(low, high, period, currency)
+            return Pay(low, None, period, currency) if low else None
+        return Pay(low, high, period, currency) if low or high else None
     return None
 
 
+def _value(amount: re.Match[str]) -> float:
+    return round(to_number(amount[2]) * (1000 if amount[3] else 1), 6)
+
+
+def _is_range(text: str, first: re.Match[str], second: re.Match[str]) -> bool:
+    """Not "£30,000 and 5 weeks off", nor "£30,000 and £2,000 bonus"."""
+    joined = _RANGE.fullmatch(text[first.end() : second.start()])
+    extra = _EXTRA_AFTER.match(text, second.end()) and _value(second) < _value(first)
+    return bool(joined) and not extra and _value(second) * 20 >= _value(first)
+
+
+def _is_extra(before: str, after: str) -> bool:
+    """Whether the amount between these texts comes on top of the base pay, or includes extras."""
+    target = re.match(r" ?ote\b.*\bbas(?:e|ic)\b", after)
+    added = before.rstrip().endswith(("+", "plus"))
+    return bool(added or target or _EXTRA_BEFORE.search(before) or _EXTRA_AFTER.match(after))
+
+
 def _open_ended(after: str) -> bool:
-    """ "£30,000+" has no top, whereas "£30,000+ bonus" is one amount."""
-    return after.startswith("+") and not _PERIOD.sub("", after[1:]).strip(" .")
+    """True of "£30,000+", whereas "£30,000+ bonus" is one amount."""
+    return bool(re.match(r"\+[ .]*$| *(?:or more|of meer)", _PERIOD.sub("", after)))
 
 
 def is_pro_rata(text: str) -> bool:

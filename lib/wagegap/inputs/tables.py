@@ -146,8 +146,7 @@ def _delimited(piece: Piece, spec: File, wanted: Wanted) -> Iterator[tuple[pl.Da
         delimiter = max(",;\t|", key=lambda d: _header(csv.reader(top, delimiter=d), wanted)[0])
         file.seek(0)
         start = _header(csv.reader(top, delimiter=delimiter), wanted)[1]
-        for _ in islice(csv.reader(file, delimiter=delimiter), start):
-            pass
+        list(islice(csv.reader(file, delimiter=delimiter), start))  # titles may quote loosely
         rows = csv.reader(file, delimiter=delimiter, skipinitialspace=True, strict=True)
         try:
             yield from _grid(enumerate(rows, start + 1), piece.path, wanted)
