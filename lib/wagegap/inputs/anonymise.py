@@ -124,7 +124,7 @@ def _without(texts: pl.Series, phrases: pl.DataFrame) -> pl.Series:
     """
     index, piece, size = pl.col("index"), pl.col("piece"), pl.col("phrase").str.len_chars()
     cuts = (
-        phrases.with_columns(piece=_lower(texts).gather(phrases["index"]))
+        phrases.with_columns(piece=(" " + _lower(texts) + " ").gather(phrases["index"]))
         .with_columns(piece.str.split(pl.col("phrase")))
         .filter(piece.list.len() > 1)
         .with_row_index("search")
@@ -132,10 +132,10 @@ def _without(texts: pl.Series, phrases: pl.DataFrame) -> pl.Series:
         .with_columns(end=(piece.str.len_chars() + size).cast(pl.Int64).cum_sum().over("search"))
         .filter(
             pl.col("search") == pl.col("search").shift(-1),
-            ~piece.str.tail(1).str.contains(r"\w"),
-            ~piece.shift(-1).str.contains(r"^\w"),
+            piece.str.tail(1).str.contains(r"\W"),
+            piece.shift(-1).str.contains(r"^\W"),
         )
-        .select(index, start=pl.col("end") - size, end="end")
+        .select(index, start=pl.col("end") - size - 1, end=pl.col("end") - 1)  # less the padding
     )
     if cuts.is_empty():
         return texts

@@ -68,7 +68,7 @@ def hourly_pay(batch: Batch, spec: VacancyFile) -> pl.DataFrame:
         sign=signs.replace({"€": "EUR", "£": "GBP"}),
     )
     # Text that names its period wins: boards label hourly pay YEAR, or annualise it themselves.
-    numeric = col("period").is_null() & ((col("minimum") != 0) | (col("maximum") != 0))
+    numeric = col("period").is_null() & (pl.max_horizontal("minimum", "maximum", 0) > 0)
     low = pl.when(numeric).then("minimum").otherwise("low").replace(0, None)
     high = pl.when(numeric).then("maximum").otherwise("high").replace(0, None)
     default = pl.when(~col("has_label")).then(pl.lit(spec.pay_period, pl.String))
@@ -77,7 +77,8 @@ def hourly_pay(batch: Batch, spec: VacancyFile) -> pl.DataFrame:
     cells = cells.with_columns(
         low=pl.coalesce(low, high),
         high=pl.coalesce(high, low),
-        one_end=low.is_null() != high.is_null(),
+        one_end=(low.is_null() != high.is_null())
+        & (~numeric | pl.lit(bool(c.pay_min and c.pay_max))),
         unit=pl.coalesce("period", "labelled", default),
         currency=pl.when((written == "$") & stated.str.ends_with("D"))
         .then(stated)
@@ -103,7 +104,7 @@ def hourly_pay(batch: Batch, spec: VacancyFile) -> pl.DataFrame:
     worked = pl.when(unit == "hour").then(1.0).otherwise(periods * week)
     low, high = col("low") / worked, col("high") / worked
     notes = {
-        "one amount or end of the range given": col("one_end"),
+        "only one end of the range given": col("one_end"),
         "period taken from `pay_period`": col("period").is_null() & ~col("has_label"),
         "period in the text overruled its column": col("period") != col("labelled"),
     }

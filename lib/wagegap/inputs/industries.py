@@ -46,10 +46,11 @@ def _names(cells: list[str], spec: ResumeFile | VacancyFile, known: set[str]) ->
 
     separator = re.escape(spec.industry_separator or "") or r"[;|\n]"
     rows = [split(cell, separator) for cell in cells]
-    # A comma may be part of a name ("Health, Safety"). It separates if its parts occur alone.
+    # A comma may be part of a name ("Health, Safety"). It separates if half the parts occur alone.
     whole = {fold(name) for row in rows for name in row}
     parts = {fold(part) for name in whole if "," in name for part in name.split(",")}
-    if not spec.industry_separator and 2 * len(parts & (whole | known | set(codes))) > len(parts):
+    alone = parts & (whole | known | set(codes))
+    if alone and 2 * len(alone) >= len(parts) and not spec.industry_separator:
         rows = [split(cell, r"[;|\n,]") for cell in cells]
     return [[codes.get(fold(name), name) if codes else name for name in row] for row in rows]
 
