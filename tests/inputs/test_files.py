@@ -71,6 +71,7 @@ def test_every_form_reads_the_same(study, tmp_path, name):
         ("a.parquet", TABLE.to_parquet()[:-9], "cannot be read"),
         ("a.xlsx", b"not a workbook", "cannot be read"),
         ("a.jsonl", b'{"id": 1}\n{"secret', "line 2: not valid JSON"),
+        ("a.csv", b"1,a secret that runs to a good many words,20\n", "no header"),
         ("a.pdf", b"%PDF", "must end in"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -100,14 +100,26 @@ def test_hours(text, week):
         ("€ 41.600 per jaar", "20", {}, 20, "part-time: full-time salary assumed"),
         ("€ 41.600 per jaar, 20 uur", None, {}, 20, "part-time: full-time salary assumed"),
         ("€ 41.600 pa", "20", {"part_time_pay": "actual"}, 40, "the vacancy's own part-time hours"),
-        ("£41,600 pa pro rata", "20", {"part_time_pay": "actual"}, 20, "full-time week, as the pay says"),
+        (
+            "£41,600 pa pro rata",
+            "20",
+            {"part_time_pay": "actual"},
+            20,
+            "full-time week, as the pay says",
+        ),
         ("£41,600 pa pro rata for 20 hours", None, {}, 20, "full-time week, as the pay says"),
-        ("£140 a day", None, {"full_time_hours": 35}, 20, "hours not given: full-time week assumed"),
+        (
+            "£140 a day",
+            None,
+            {"full_time_hours": 35},
+            20,
+            "hours not given: full-time week assumed",
+        ),
         ("€ 3.200 per 4 weken", "Fulltime", {}, 20, "hours not given: full-time week assumed"),
         ("€ 800", None, {"pay_period": "week"}, 20, "period taken from `pay_period`"),
         ("from £20 an hour", None, {}, 20, "only one end of the range given"),
     ],
-)  # fmt: skip
+)
 def test_hourly_pay_follows_a_counted_rule(study, pay, hours, keys, hourly, rule):
     corpus = study(vacancies={"pay": [pay], "hours": [hours]}, v=keys)
     assert corpus.pool["pay"].item() == pytest.approx(hourly)

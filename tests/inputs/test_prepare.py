@@ -25,7 +25,7 @@ def test_every_resume_is_accounted_for(study):
         {
             "id": ["007", "7", "7", "8", "8", None, "9", "10"],
             "text": ["A nurse.", "welder", "welder", "x", "y", "z", "a@example.org", "a  NURSE"],
-            "gender": "F M M F F M F F".split(),
+            "gender": [*"FMMFFMFF"],
         }
     )
     assert corpus.resumes["id"].tolist() == ["007", "7", "10"]
@@ -152,7 +152,7 @@ def test_a_repeat_inside_the_pool_is_the_one_kept(study):
 
 
 def test_the_date_window(study):
-    dates = ["2024-01-31T23:00:00+0000", "01/02/2024", "29 februari 2024", "Mar 1, 2024", None]
+    dates = ["2024-01-31T23:00:00+0000", "01/02/2024", "29 februari 2024", "45352", None]
     table, window = {"pay": PAY, "date": dates}, {"since": "2024-02-01", "until": "2024-02-29"}
     with pytest.raises(Refusal, match="row 3: in 01/02/2024 .*`day_first`"):
         study(vacancies=table, pool=window)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -139,6 +139,8 @@ class Batch:
 
 def _date(cell: str, day_first: bool | None) -> date:
     text = cell.lower()
+    if re.fullmatch(r"[3-5]\d{4}(?:\.\d+)?", text):  # a spreadsheet's count of days
+        return date(1899, 12, 30) + timedelta(int(text[:5]))
     parts = re.findall(r"\d+", re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1 \2 \3", text))
     named = [str(i) for i, name in enumerate(_MONTHS, 1) if re.search(rf"\b(?:{name})", text)]
     if named and len(parts) == 2:

@@ -47,7 +47,8 @@ _MONEY = rf"(?:\b(?:us|ca?|au?|nz)\$|[€£$₹¥]|\b(?:{_CODES}|euros?|pounds|d
 _NUMBER = r"\d{1,3}(?:[ ']\d{3})+(?!\d)(?:[.,]\d\d?(?!\d))?|\d+(?:[.,]\d+)*"
 _AMOUNT = re.compile(rf"({_MONEY} ?)?({_NUMBER})( ?k\b)?(?:[,.]-+|,=)?( ?{_MONEY}(?! ?\d))?")
 _BARE_PERIOD = re.compile(  # "£12.50 hour"
-    rf"({_MONEY} ?[\d.,k]+(?:(?:-| to )[\d.,k]+)?) (?=(?:hour|hr|uur|day|week|month|maand|year|jaar|annum)\b)"
+    rf"({_MONEY} ?[\d.,k]+(?:(?:-| to )[\d.,k]+)?) "
+    r"(?=(?:hour|hr|uur|day|week|month|maand|year|jaar|annum)\b)"
 )
 _TO = r"-+|to|tot|t/m|and|en|à"
 _RANGE = re.compile(

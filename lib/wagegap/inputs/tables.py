@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, NoReturn
 
 import polars as pl
 import pyarrow as pa
@@ -52,11 +52,17 @@ class Wanted(NamedTuple):
             if found:
                 places[name] = found[0]
             elif name in self.required:
-                raise Refusal(
-                    f"{path} has no column {name!r}. Its columns are: "
-                    f"{', '.join(filter(None, header[:60]))}. Correct the name in the parameters."
-                )
+                self._refuse(name, header, path)
         return places
+
+    def _refuse(self, name: str, header: Sequence[str], path: Path) -> NoReturn:
+        # Without a header, the first row is somebody's résumé, which no message may show.
+        if not self.score(header) and any(cell.count(" ") > 7 for cell in header):
+            raise Refusal(f"{path} seems to have no header. Put a row of column names on top.")
+        raise Refusal(
+            f"{path} has no column {name!r}. Its columns are: "
+            f"{', '.join(filter(None, header[:60]))}. Correct the name in the parameters."
+        )
 
     def score(self, row: Sequence[Any]) -> int:
         names = {_key(name) for name in [*self.required, *self.optional]}
