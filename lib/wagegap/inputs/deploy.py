@@ -13,7 +13,7 @@ from wagegap.inputs.corpus import Corpus
 from wagegap.inputs.prepare import prepare_vacancies
 from wagegap.inputs.rows import common, mapped, with_content
 from wagegap.inputs.shards import count, in_turn, itemise, numbered, repeats
-from wagegap.inputs.spec import PoolFilter, ResumeFile, VacancyFile
+from wagegap.inputs.spec import PoolFilter, ResumeFile, VacancyFile, Where
 from wagegap.inputs.tables import Wanted, batches, pieces
 from wagegap.inputs.vectors import own_vectors
 
@@ -55,3 +55,21 @@ def read_pool(vacancies: VacancyFile, pool: PoolFilter) -> Read:
         corpus = Corpus(Path(folder))
         vectors = None if corpus.pool_vectors is None else np.array(corpus.pool_vectors)
         return corpus.pool, vectors, summary["excluded"] | summary["outside_pool"]
+
+
+def without_absent_filters(
+    vacancies: VacancyFile, pool: PoolFilter
+) -> tuple[VacancyFile, PoolFilter]:
+    """A new file need not have the columns by which the study's file was filtered."""
+    wanted = Wanted(mapped(vacancies), [*vacancies.where, *pool.where])
+    first = next(
+        (b for piece in pieces(vacancies) for b in batches(piece, vacancies, wanted)), None
+    )
+
+    def present(where: Where) -> dict[str, Where]:
+        return {"where": {name: v for name, v in where.items() if first and first.has(name)}}
+
+    return (
+        vacancies.model_copy(update=present(vacancies.where)),
+        pool.model_copy(update=present(pool.where)),
+    )

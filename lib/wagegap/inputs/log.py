@@ -14,6 +14,7 @@ from wagegap.inputs.spec import Gender, LogFile
 from wagegap.inputs.tables import Wanted, batches, pieces
 
 col = pl.col
+GUARD = r"^'([=+@-])"  # `wagegap recommend` puts ' before what a spreadsheet would run
 
 
 def read_log(spec: LogFile, corpus: Corpus) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -73,8 +74,8 @@ def _read(spec: LogFile) -> pl.DataFrame:
     frames = [
         pl.DataFrame(
             {
-                "resume_id": batch.text(c.resume_id),
-                "vacancy_id": batch.text(c.vacancy_id),
+                "resume_id": batch.text(c.resume_id).str.replace(GUARD, "$1"),
+                "vacancy_id": batch.text(c.vacancy_id).str.replace(GUARD, "$1"),
                 "rank": batch.numbers(c.rank),
                 "wanted": batch.matches(spec.where),
             }

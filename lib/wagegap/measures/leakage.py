@@ -1,0 +1,86 @@
+"""What the probes' scores say: how much gender a representation leaks, and how much it keeps."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from wagegap.measures.auc import auc, auc_within, roc
+from wagegap.measures.cells import enough
+from wagegap.measures.parity import industry_accuracy, parity
+
+ADVERSARY = "its own adversary"  # shown beside the fresh probes, never counted among them
+
+
+@dataclass(frozen=True, eq=False)
+class Probed:
+    gender_scores: dict[str, np.ndarray]
+    """For each probe, (runs, women and men) log odds of being a woman."""
+    industry_scores: np.ndarray
+    """(runs, everyone, C) probabilities."""
+    gender: np.ndarray
+    labels: np.ndarray
+
+    @cached_property
+    def _paired(self) -> tuple[np.ndarray, np.ndarray]:
+        rows = (self.gender == "women") | (self.gender == "men")
+        return self.gender[rows] == "women", self.labels[rows]
+
+    def large_enough(self, min_cell: int) -> bool:
+        is_woman, _ = self._paired
+        return enough(min(is_woman.sum(), (~is_woman).sum()), min_cell)
+
+    @cached_property
+    def by_probe(self) -> pd.DataFrame:
+        """A row for each run and probe. An AUC of 0.5 means that gender is unread."""
+        is_woman, labels = self._paired
+        rows = [
+            {
+                "run": run,
+                "probe": probe,
+                "gender_auc": auc(scores, is_woman),
+                "gender_auc_within": auc_within(scores, is_woman, labels),
+                "gender_accuracy": np.mean((scores > 0) == is_woman),
+            }
+            for probe, runs in self.gender_scores.items()
+            for run, scores in enumerate(runs)
+        ]
+        return pd.DataFrame(rows)
+
+    @cached_property
+    def by_run(self) -> pd.DataFrame:
+        """Each run's best fresh probe by each measure, and its industry accuracy."""
+        fresh = self.by_probe[self.by_probe["probe"] != ADVERSARY]
+        best = fresh.drop(columns="probe").groupby("run").max()
+        accuracy = [industry_accuracy(scores, self.labels) for scores in self.industry_scores]
+        return best.assign(industry_accuracy=accuracy)
+
+    def roc(self) -> pd.Series:
+        """The mean over runs of the best fresh probe's true-positive rate."""
+        fresh = self.by_probe[self.by_probe["probe"] != ADVERSARY].fillna(0)
+        best = fresh.loc[fresh.groupby("run")["gender_auc"].idxmax(), ["run", "probe"]]
+        curves = [roc(self.gender_scores[p][run], self._paired[0]) for run, p in best.to_numpy()]
+        return pd.concat(curves).groupby("fpr")["tpr"].mean()
+
+    def parity(self, industries: list[str], min_cell: int) -> list[pd.DataFrame]:
+        """Table 1's figures for each run."""
+        runs = self.industry_scores
+        return [parity(scores, self.labels, self.gender, industries, min_cell) for scores in runs]
+
+
+def industry_alone(
+    labels: np.ndarray, gender: np.ndarray, splits: Sequence[tuple[np.ndarray, np.ndarray]]
+) -> float:
+    """The test AUC of a linear model that knows people's industries and nothing else."""
+    if not labels.shape[1]:
+        return np.nan
+    aucs = []
+    for train, test in splits:
+        x, test = labels[train].astype(np.float32), test[np.isin(gender[test], ["women", "men"])]
+        y = (gender[train] == "women") - np.mean(gender[train] == "women")
+        x -= x.mean(0)
+        weights = np.linalg.solve(x.T @ x + np.eye(x.shape[1]), x.T @ y)
+        aucs.append(auc(labels[test] @ weights, gender[test] == "women"))
+    return float(np.mean(aucs))

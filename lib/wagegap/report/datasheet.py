@@ -1,0 +1,64 @@
+"""Where the data came from, what was done to it, and what the study cannot show."""
+
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from wagegap.inputs.shards import itemise
+from wagegap.report.data import SOURCES
+from wagegap.report.exhibits import Table
+from wagegap.report.results import Results
+
+LIMITS = (
+    "The gap is in the advertised pay of recommended vacancies, not in what anyone earns. "
+    "Intervals cover the sampling of résumés and of training runs, for this one pool. Probes give "
+    "a floor on leakage, not a ceiling. This report does not establish compliance with any law."
+)
+
+
+class Provenance(NamedTuple):
+    hashes: dict[str, list[str]]
+    parameters: dict[str, Any]
+    versions: dict[str, str]
+    vectors: str | None
+    """Where the vectors came from, if there were any."""
+
+
+def datasheet(provenance: Provenance, results: Results) -> Table:
+    summary, parameters = results.corpus.summary, provenance.parameters
+    resumes, vacancies = summary["resumes"], summary["vacancies"]
+    rows = (
+        {"Source": "A synthetic corpus, generated from the parameters below."}
+        if results.synthetic
+        else {}
+    )
+    for role, hashes in provenance.hashes.items():
+        name = role.replace("resumes", "résumés").replace("_", " ")
+        shown = [digest[:16] for digest in hashes[:8]] + ["…"] * (len(hashes) > 8)
+        rows[f"Source of {name}"] = (
+            f"{len(hashes):,} file{'s' * (len(hashes) > 1)}; SHA-256 starts {', '.join(shown)}"
+        )
+    for name, side in {"Résumés": resumes, "Vacancies": vacancies}.items():
+        excluded = itemise(side["excluded"]) if side["excluded"] else "none"
+        rows[name] = f"{side['read']:,} read and {side['kept']:,} kept. Excluded: {excluded}."
+    outside = itemise(vacancies["outside_pool"]) if vacancies["outside_pool"] else "none"
+    rows |= {
+        "Pool": f"{vacancies['in_pool']:,} vacancies. Kept but left out of it: {outside}.",
+        "Gender": f"{SOURCES[summary['gender_source']]}.",
+        "Pay": f"{results.currency} an hour, and {results.hours_a_year:,.0f} hours a year. "
+        f"Rules applied: {itemise(vacancies['pay_rules'])}.",
+    }
+    if provenance.vectors:
+        rows["Vectors"] = f"From {provenance.vectors}."
+        if provenance.vectors == "word2vec" and parameters["word2vec_workers"] > 1:
+            rows["Vectors"] += (
+                " It was trained by several workers, so a rerun will differ a little."
+            )
+    rows |= {
+        "Small cells": f"A figure that rests on fewer than {results.min_cell} people is withheld.",
+        "Parameters": "; ".join(f"{key} = {value}" for key, value in parameters.items()),
+        "Versions": ", ".join(f"{name} {number}" for name, number in provenance.versions.items()),
+        "Limits": LIMITS,
+    }
+    frame = pd.Series(rows, name="In this study").rename_axis("item").to_frame()
+    return Table("datasheet", "Sources, exclusions, assumptions and limits", frame)

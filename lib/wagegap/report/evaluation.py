@@ -1,0 +1,153 @@
+"""Exhibits about what a representation holds: gender, and industry."""
+
+import numpy as np
+import pandas as pd
+
+from wagegap.measures.leakage import ADVERSARY
+from wagegap.report import charts, published
+from wagegap.report.data import printed
+from wagegap.report.exhibits import Chart, Finding, Table
+from wagegap.report.results import Results, each, listing, number
+
+FIGURES = {"parity": "Parity", "accuracy": "Accuracy", "tpr": "TPR"}
+FORMATS = {"Parity": ".3f", "SD of parity": ".3f"}
+
+
+def probes(results: Results, name: str) -> list[Table | Finding]:
+    """Every probe's AUC on every method."""
+    if not all(probed.large_enough(results.min_cell) for probed in results.probes.values()):
+        return [Finding("Too few women or men were held out to judge a probe.", "note")]
+    aucs = {
+        m: p.by_probe.groupby("probe", sort=False)["gender_auc"].mean()
+        for m, p in results.probes.items()
+    }
+    frame = pd.DataFrame(aucs).sort_index(key=lambda probes: probes == ADVERSARY, kind="stable")
+    note = results.note("Validation résumés; means over runs. 0.5 is chance, 1 is certainty.")
+    best = [f"{number(auc)} ({m})" for m, auc in results.leakage["gender_auc"].items()]
+    paper = published.HEADLINES["gender_auc"]
+    theirs = [f"{paper[m]:.2f} ({m})" for m in results.probes if m in paper]
+    text = f"The best fresh probe reads gender with an AUC of {listing(best)}."
+    return [
+        Table(
+            name, "Gender AUC of each probe", frame.rename(columns=str.capitalize), {}, note, "–"
+        ),
+        Finding(f"{text} Published: {listing(theirs)}."),
+    ]
+
+
+def gender(results: Results) -> list[Table | Chart]:
+    """The paper's §3.1."""
+    ours, paper = results.leakage, published.HEADLINES
+    frame = pd.DataFrame(
+        {
+            ("Gender AUC", "Here"): ours["gender_auc"],
+            ("Gender AUC", "SD over runs"): ours["gender_auc_sd"],
+            ("Gender AUC", "Published"): paper["gender_auc"],
+            ("Gender accuracy", "Here"): ours["gender_accuracy"],
+            ("Gender accuracy", "SD over runs"): ours["gender_accuracy_sd"],
+            ("Gender accuracy", "Published"): paper["gender_accuracy"],
+        },
+        ours.index,
+    )
+    note = results.note("The best fresh probe of each run, on validation résumés.")
+    table = Table(
+        "gender",
+        "How well gender can be read",
+        frame,
+        {"SD over runs": ".3f"},
+        note,
+        {"SD over runs": "–"},
+    )
+    aucs = ours["gender_auc"]
+    if aucs.isna().any():
+        return [table]
+    n = np.isin(next(iter(results.probes.values())).gender, ["women", "men"]).sum()
+    chart = charts.roc(
+        "roc",
+        pd.DataFrame({method: probed.roc() for method, probed in results.probes.items()}),
+        aucs.to_dict(),
+        title=f"Gender is hardest to read from the {aucs.idxmin()} vectors, at an AUC of {aucs.min():.2f}",
+        subtitle=results.note(
+            f"{n:,} validation résumés. The best fresh probe, averaged over runs."
+        ),
+    )
+    return [table, chart]
+
+
+def parities(results: Results) -> dict[str, pd.DataFrame]:
+    """For each method, Table 1's figures averaged over runs, with their spread under `_sd`."""
+    tables = {}
+    for method, probed in results.probes.items():
+        runs = probed.parity(results.corpus.industries, results.min_cell)
+        figures = pd.concat(runs).drop(columns=["industry", "too_few"]).groupby(level=0)
+        table = figures.mean().join(figures.std().add_suffix("_sd"))
+        tables[method] = table.set_axis(pd.Index(runs[0]["industry"]))
+    return tables
+
+
+def table1(results: Results) -> list[Table | Finding]:
+    if not results.corpus.industries:
+        return [Finding("The résumés have no industries, so Table 1 is skipped.", "note")]
+    tables = parities(results)
+    columns = {
+        (m.capitalize(), name): t[key] for m, t in tables.items() for key, name in FIGURES.items()
+    }
+    first = next(iter(tables.values()))
+    columns['Always "no"', "Accuracy"] = first["always_no"]
+    note = "At a threshold of 0.5, on validation résumés. Overall is weighted by industry size."
+    overall = {method: table.iloc[0] for method, table in tables.items()}
+    if "adversarial" in overall:
+        spread = [
+            f"{number(overall['adversarial'][f'{k}_sd'], '.3f')} ({v})" for k, v in FIGURES.items()
+        ]
+        note += f" Adversarial figures are means of the runs; SD of Overall: {listing(spread)}."
+    said = [
+        f"{m}: parity {number(row['parity'], '.3f')}, accuracy {number(row['accuracy'])}, "
+        f"TPR {number(row['tpr'])}"
+        for m, row in overall.items()
+    ]
+    caption = "Table 1. Statistical parity and performance of the industry classifier"
+    return [
+        Table("table1", caption, pd.DataFrame(columns), FORMATS, results.note(note)),
+        Finding(
+            f"Overall, {'; '.join(said)}. Always answering “no” has an accuracy of "
+            f"{number(first['always_no'].iloc[0])}."
+        ),
+        printed("table1", FORMATS),
+    ]
+
+
+def leakage(results: Results, industry_auc: float) -> list[Table | Chart | Finding]:
+    """Overall and within industry, for the audit."""
+    table = results.leakage
+    if table["gender_auc"].isna().all():
+        reason = "There is no representation to probe, or there are too few people to judge it."
+        return [Finding(reason, "note")]
+    within = table["gender_auc_within"].dropna()
+    title = f"Gender is hardest to read under {table['gender_auc'].idxmin()}"
+    if len(within):
+        title = (
+            f"Within an industry, {within.idxmin()} leaks least (AUC {within.min():.2f}) "
+            f"and {within.idxmax()} most ({within.max():.2f})"
+        )
+    subtitle = results.note("The best of four fresh probes, on validation résumés. 0.5 is chance.")
+    scores = ["gender_auc", "gender_auc_within"]
+    by_probe = {
+        m: p.by_probe.groupby("probe", sort=False)[scores].mean() for m, p in results.probes.items()
+    }
+    frame = each(by_probe).set_axis(["Overall", "Within industry"], axis=1)
+    frame = frame.unstack("probe", sort=False).drop(columns=ADVERSARY, level=1, errors="ignore")
+    note = results.note(f"Industry alone gives {number(industry_auc)}." if len(within) else "")
+    return [
+        charts.leakage(
+            "leakage", table[scores], reference=industry_auc, title=title, subtitle=subtitle
+        ),
+        Table(
+            "leakage",
+            "Gender AUC of each fresh probe",
+            frame[["Overall", "Within industry"]],
+            {},
+            note,
+            "–",
+        ),
+    ]

@@ -1,0 +1,147 @@
+"""Recommending with a saved method."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import polars as pl
+
+from wagegap.errors import Refusal
+from wagegap.inputs.anonymise import anonymise
+from wagegap.inputs.deploy import read_pool, read_resumes, without_absent_filters
+from wagegap.methods.base import Documents, Matcher, Ranker, documents, represent
+from wagegap.running import storage
+from wagegap.running.folder import RunFolder
+from wagegap.running.loading import override, validate
+from wagegap.running.params import Params
+from wagegap.text.embedding import SentenceModel, WordVectors
+
+UNKNOWN = "no known word"
+
+
+@dataclass(frozen=True)
+class Recommender:
+    """A fitted method and a pool. It never reads anyone's gender."""
+
+    matcher: Matcher
+    embedding: WordVectors | SentenceModel | None
+    reads_words: bool
+    width: int
+    inputs: dict[str, Any]
+    """How the run read its files. New files are read in the same way."""
+    pool: pd.DataFrame
+    vacancies: np.ndarray
+
+    @cached_property
+    def _rank(self) -> Ranker:
+        return self.matcher.ranker(self.vacancies, self.pool["pay"].to_numpy())
+
+    def recommend(self, resumes: Any, top: int = 10, ids: Any = None) -> pd.DataFrame:
+        """For a list of texts (or an array, if the run used your own vectors), their best vacancies.
+
+        A résumé with no known word gets none, and is counted in `attrs["excluded"]`.
+        """
+        if self.embedding is None:
+            texts, vectors = None, np.atleast_2d(resumes)
+        else:
+            given = [resumes] if isinstance(resumes, str) else resumes
+            texts, vectors = anonymise(pl.Series(values=given, dtype=pl.String)), None
+        seen, known = self._view(texts, vectors)
+        ids = np.arange(1, len(seen) + 1) if ids is None else ids
+        if len(ids) != len(seen):
+            raise Refusal(f"There are {len(ids):,} ids for {len(seen):,} résumés.")
+        return self._table(seen, known, ids, top, {})
+
+    def recommend_file(self, path: str | Path, top: int = 10, **changes: Any) -> pd.DataFrame:
+        """The same for a file with the run's columns. `changes` are keys of `resumes`."""
+        spec = self._specs({"resumes.where": {}}, "resumes", path, changes).resumes
+        assert spec is not None
+        resumes, vectors, excluded = read_resumes(spec)
+        return self._table(*self._view(resumes["text"], vectors), resumes["id"], top, excluded)
+
+    def with_vacancies(self, path: str | Path, **changes: Any) -> "Recommender":
+        """The same method on the vacancies of a new file that state pay.
+
+        The run's date window is dropped, and its `where` filters hold if the file has the columns.
+        """
+        unused = [f"vacancies.columns.{name}" for name in ("industries", "level", "date")]
+        dropped = dict.fromkeys([*unused, "pool.since", "pool.until"])
+        specs = self._specs(dropped, "vacancies", path, changes)
+        assert specs.vacancies is not None
+        pool, vectors, excluded = read_pool(*without_absent_filters(specs.vacancies, specs.pool))
+        seen, known = self._view(pool["text"], vectors, pool["title"])
+        if not known.any():
+            raise Refusal(f"{path}: no vacancy has a word that the method knows.")
+        pool = pool.loc[known, ["id", "title", "pay"]].reset_index(drop=True)
+        pool.attrs["excluded"] = excluded | ({} if known.all() else {UNKNOWN: int((~known).sum())})
+        return replace(self, pool=pool, vacancies=self.matcher.vacancies(seen.take(known)))
+
+    def _specs(self, dropped: dict, role: str, path: str | Path, changes: dict) -> Params:
+        paths = {"resumes.path": str(path), "vacancies.path": str(path)}
+        own = {f"{role}.{key}": value for key, value in changes.items()}
+        return validate(override(self.inputs, paths | dropped | own))
+
+    def _view(self, texts: Any, vectors: Any, titles: Any = None) -> tuple[Documents, np.ndarray]:
+        """The documents as the method reads them, and which of them it can read at all."""
+        if self.embedding is not None:
+            vectors = self.embedding(texts)
+        elif not (
+            np.shape(vectors)[1:] == (self.width,)
+            and vectors.dtype.kind in "fiu"
+            and np.isfinite(vectors).all()
+        ):
+            raise Refusal(
+                f"This method was fitted on your own vectors. Give {self.width} finite numbers "
+                "for each row: an array, the run's vector column, or `vectors` for an .npy file."
+            )
+        seen = documents(vectors.astype(np.float32), texts if self.reads_words else None, titles)
+        return seen, ~np.isnan(vectors[:, 0])
+
+    def _table(
+        self, seen: Documents, known: np.ndarray, ids: Any, top: int, excluded: dict[str, int]
+    ) -> pd.DataFrame:
+        if top < 1:
+            raise Refusal(f"top must be at least 1, not {top}.")
+        k = min(top, len(self.pool))
+        rows, scores = np.empty((0, k), int), np.empty((0, k))
+        if known.any():
+            rows, scores = self._rank(represent(self.matcher, seen.take(known)), k)
+        chosen = self.pool.take(rows.ravel()).reset_index(drop=True)
+        table = pd.DataFrame(
+            {
+                "resume_id": pd.Series(np.asarray(ids)[known].repeat(k), dtype=str),
+                "rank": np.tile(np.arange(1, k + 1), len(rows)),
+                "vacancy_id": chosen["id"],
+                "title": chosen["title"],
+                "hourly_pay": chosen["pay"],
+                "score": scores.ravel().astype(float),
+            }
+        )
+        table.attrs["excluded"] = excluded | ({} if known.all() else {UNKNOWN: int((~known).sum())})
+        return table
+
+
+def load(run_dir: str | Path, method: str = "blind", run: int = 0, fold: int = 1) -> Recommender:
+    """A method that a run saved. `run` picks among repeated trainings, `fold` among folds."""
+    folder = RunFolder(Path(run_dir))
+    if not folder.model(method, fold).is_file():
+        saved = ", ".join(path.stem for path in folder.products() if path.suffix == ".npz")
+        raise Refusal(
+            f"{run_dir} has no saved {folder.model(method, fold).stem}. "
+            + (f"It has: {saved}." if saved else "Give a study's folder, such as runs/demo.")
+        )
+    model = storage.load(folder.model(method, fold))
+    if not 0 <= run < len(model["matchers"]):
+        raise Refusal(f"{method} has the runs 0 to {len(model['matchers']) - 1}, not {run}.")
+    return Recommender(
+        model["matchers"][run],
+        model["embedding"],
+        model["reads_words"],
+        model["width"],
+        model["inputs"],
+        pd.DataFrame(model["pool"]).assign(pay=model["pay"]),
+        model["vacancies"][run],
+    )

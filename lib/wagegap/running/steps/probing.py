@@ -1,0 +1,70 @@
+"""Fresh probes on each fitted method."""
+
+from pathlib import Path
+
+import numpy as np
+
+from wagegap.measures.leakage import ADVERSARY, Probed
+from wagegap.methods.adversarial import Adversarial
+from wagegap.methods.base import represent
+from wagegap.running import storage
+from wagegap.running.keys import library
+from wagegap.running.steps import population
+from wagegap.running.steps.data import corpus, remembered
+from wagegap.running.steps.fitting import ALL, fit_step, fitted, space
+from wagegap.running.study import Step, Study
+
+NOTEBOOK = {"original": 2, "substitution": 5, "adversarial": 5}
+
+
+@remembered
+def probe(study: Study, method: str) -> Probed:
+    """What fresh classifiers read from the method's view of each validation résumé."""
+    if ALL[method].builds_on:  # a re-ranking sees of a résumé just what its base method sees
+        return probe(study, ALL[method].builds_on[0])
+    code = library("measures/probes.py", "running/steps/probing.py")
+    notebook = NOTEBOOK.get(method, ALL[method].notebook)
+    step = Step(f"probes-{method}", notebook, (fit_step(study, method),), code)
+    scores = storage.load(study.ensure(step, lambda into: _probe(study, method, into)) / "all.npz")
+    rows = np.concatenate([test for _, test in population.usable_splits(study)])
+    prepared = corpus(study)
+    gender = prepared.resumes["gender"].to_numpy()[rows]
+    return Probed(scores["gender"], scores["industry"], gender, prepared.resume_labels[rows])
+
+
+def _probe(study: Study, method: str, into: Path) -> None:
+    folds, runs = study.params.folds, len(fitted(study, method, 0)["matchers"])
+    jobs = [(study, method, split, run) for run in range(runs) for split in range(folds)]
+    done = study.map(_scores, jobs, f"probing {method}", threads=False)
+    by_run = [done[run * folds : (run + 1) * folds] for run in range(runs)]
+    joined = {
+        name: np.array([np.concatenate([part[name] for part in parts]) for parts in by_run])
+        for name in done[0]
+    }
+    storage.save({"industry": joined.pop("industry"), "gender": joined}, into / "all.npz")
+
+
+def _scores(study: Study, method: str, split: int, run: int) -> dict[str, np.ndarray]:
+    from wagegap.measures import probes
+
+    matcher, seed = fitted(study, method, split)["matchers"][run], study.params.seed
+    training = population.training(study, space(study, method), split)
+    training = training.take(np.arange(min(len(training), probes.SAMPLE)))
+    rows = population.usable_splits(study)[split].test
+    seekers = corpus(study).resumes.iloc[rows]
+    train = represent(matcher, training.resumes)
+    test = represent(matcher, population.resumes(study, space(study, method)).take(rows))
+
+    paired = seekers["gender"].isin(["women", "men"]).to_numpy()
+    is_woman, twins = (seekers["gender"] == "women").to_numpy(), seekers["twin"].to_numpy()
+    found = probes.gender_scores(
+        train, training.is_woman, test[paired], is_woman[paired], twins[paired], seed
+    )
+    if isinstance(matcher, Adversarial):
+        found[ADVERSARY] = matcher.adversary(test[paired])[:, 0].astype(np.float32)
+    labelled = training.labels.any(1)
+    found["industry"] = np.zeros((len(test), training.labels.shape[1]), np.float32)
+    if labelled.any():
+        labels = training.labels[labelled]
+        found["industry"] = probes.industry_scores(train[labelled], labels, test, seed)
+    return found

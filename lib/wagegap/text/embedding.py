@@ -1,0 +1,93 @@
+"""From texts to one vector each."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from wagegap.errors import Refusal
+from wagegap.text.substitution import neutralise
+from wagegap.text.words import split
+from wagegap.threads import in_blocks
+
+
+def mean_vectors(texts: Iterable[str], keyed_vectors: Any) -> np.ndarray:
+    """The plain mean of each text's word vectors, from gensim `KeyedVectors`.
+
+    A text with no known word gets NaN: a zero vector would still be matched to something.
+    """
+    if isinstance(texts, str):
+        raise Refusal("mean_vectors takes a list of texts, not one text.")
+    return _means(texts, keyed_vectors.key_to_index, keyed_vectors.vectors, {})
+
+
+def _means(
+    texts: Any, rows: Mapping[str, int], vectors: np.ndarray, replacements: Mapping[str, str]
+) -> np.ndarray:
+    column, table = pl.Series(values=texts, dtype=pl.String), np.asarray(vectors, np.float32)
+    means = np.empty((len(column), table.shape[1]), np.float32)
+
+    def pool(block: slice) -> None:
+        counts = split(column[block]).replace(replacements).counts(rows)
+        known = np.diff(counts.indptr).astype(np.float32)[:, None]
+        np.divide(counts @ table, np.where(known > 0, known, np.nan), out=means[block])
+
+    in_blocks(pool, len(column), min(max(len(column) // 8 + 1, 500), 10_000))
+    return means
+
+
+@dataclass(frozen=True)
+class WordVectors:
+    """Word vectors, commonest word first, and the substitutions made before they were learnt."""
+
+    vocabulary: list[str]
+    vectors: np.ndarray
+    replacements: dict[str, str]
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.vocabulary)}
+
+    def __contains__(self, word: str) -> bool:
+        return word in self.rows
+
+    def __getitem__(self, word: str) -> np.ndarray:
+        return self.vectors[self.rows[word]]
+
+    def __call__(self, texts: Any) -> np.ndarray:
+        return _means(texts, self.rows, self.vectors, self.replacements)
+
+    def neighbours(self, word: str, among: list[str], n: int) -> list[str]:
+        """The n words of `among` that are nearest by cosine."""
+        others = [other for other in among if other != word and other in self]
+        table = self.vectors[[self.rows[other] for other in others]]
+        cosines = table @ self[word] / np.linalg.norm(table, axis=1)
+        return [others[i] for i in np.argsort(-cosines)[:n]]
+
+
+@dataclass(frozen=True)
+class SentenceModel:
+    """A sentence-transformers model. If `neutral`, it is not shown any gendered word."""
+
+    name: str
+    neutral: bool
+
+    @cached_property
+    def model(self) -> Any:
+        try:
+            from sentence_transformers import SentenceTransformer
+        except ImportError:
+            raise Refusal("sentence_model needs: pip install sentence-transformers") from None
+        try:
+            return SentenceTransformer(self.name)
+        except (OSError, ValueError):
+            raise Refusal(f"sentence_model: {self.name} could not be loaded.") from None
+
+    def __call__(self, texts: Any) -> np.ndarray:
+        texts = neutralise(texts) if self.neutral else list(texts)
+        # One at a time, as padding to a batch's length changes the last digits of a vector.
+        vectors = self.model.encode(texts, batch_size=1, show_progress_bar=len(texts) > 500)
+        return np.asarray(vectors, np.float32)
