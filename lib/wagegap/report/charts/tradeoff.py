@@ -94,7 +94,7 @@ def gap_and_quality(
     """The headline figure, from `gap_pct`, `gap_low`, `gap_high` and `quality` by method."""
     if frame["quality"].isna().all():  # a log without industries has only its gap to show
         return intervals(name, frame, title=title, subtitle=subtitle, tolerance=tolerance)
-    none = frame.iloc[:0].assign(method="")
+    none = pd.DataFrame(columns=["method", "setting", *frame.columns])
     return _chart(name, frame, none, ["gap_pct"], title, subtitle, tolerance, quality_label)
 
 
