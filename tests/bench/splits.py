@@ -1,6 +1,6 @@
 """A study's figures as means over several splits.
 
-    python tests/bench/splits.py PARAMS [--seeds 0 1 2 3 4] [--methods ...] [--set KEY=VALUE]
+python tests/bench/splits.py PARAMS [--seeds 0 1 2 3 4] [--methods ...] [--set KEY=VALUE]
 """
 
 import argparse

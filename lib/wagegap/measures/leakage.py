@@ -72,15 +72,19 @@ class Probed:
 
 def industry_alone(
     labels: np.ndarray, gender: np.ndarray, splits: Sequence[tuple[np.ndarray, np.ndarray]]
-) -> float:
-    """The test AUC of a linear model that knows people's industries and nothing else."""
+) -> tuple[float, float]:
+    """The test AUC, overall and within industry, of a model that knows only people's industries.
+
+    The second is 0.5 unless people have several industries, when the others still tell.
+    """
     if not labels.shape[1]:
-        return np.nan
+        return np.nan, np.nan
     aucs = []
     for train, test in splits:
         x, test = labels[train].astype(np.float32), test[np.isin(gender[test], ["women", "men"])]
         y = (gender[train] == "women") - np.mean(gender[train] == "women")
         x -= x.mean(0)
         weights = np.linalg.solve(x.T @ x + np.eye(x.shape[1]), x.T @ y)
-        aucs.append(auc(labels[test] @ weights, gender[test] == "women"))
-    return float(np.mean(aucs))
+        scores, is_woman = labels[test] @ weights, gender[test] == "women"
+        aucs.append([auc(scores, is_woman), auc_within(scores, is_woman, labels[test])])
+    return tuple(np.mean(aucs, 0))

@@ -25,8 +25,10 @@ from wagegap.methods.ranking import highest, rank_in_blocks
 
 SAMPLE = 30_000  # résumés to learn from; more change little
 TOPICS = 100
+MEANS = 0.25  # the share of topics erased because women's and men's means differ on them
+SPREADS = 0.2  # and because their spreads do, as when one specialism is mostly men's
 CONTENT = 0.3  # the weight of content fit, where a sure industry fit counts 1
-CROWD = 4000  # résumés that stand for future seekers
+CROWD = 6000  # résumés that stand for future seekers
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,7 @@ def on_grid(x: np.ndarray, steps: int) -> np.ndarray:
 
 
 def fit_content(features: Matrix, neutral: np.ndarray, training: Training) -> Content:
-    """The main topics within industries, less the quarter on which women and men differ most."""
+    """The main topics within industries, less those on which women and men differ most."""
     from sklearn.utils.extmath import randomized_svd
 
     width = min(TOPICS, int(neutral.sum()), len(training))
@@ -109,8 +111,12 @@ def fit_content(features: Matrix, neutral: np.ndarray, training: Training) -> Co
     variances, axes = np.linalg.eigh(residual.T @ residual / len(residual))
     real = variances > 1e-9
     whiten = axes[:, real] / np.sqrt(variances[real])
-    directions = np.linalg.svd((residual @ whiten).T @ unit(gender_contrasts(training).T).T)[0]
-    projection = whiten @ directions[:, min(shares.shape[1], real.sum() // 4) :]
+    contrasts = gender_contrasts(training)
+    directions = np.linalg.svd((residual @ whiten).T @ unit(contrasts.T).T)[0]
+    projection = whiten @ directions[:, min(shares.shape[1], int(real.sum() * MEANS)) :]
+    content = unit(residual @ projection)
+    excess, axes = np.linalg.eigh(content.T @ (content * contrasts.sum(1, keepdims=True)))
+    projection = projection @ axes[:, np.argsort(-abs(excess))[int(real.sum() * SPREADS) :]]
     return Content(basis @ projection, means @ projection)
 
 

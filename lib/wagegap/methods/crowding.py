@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 # The handicap of a vacancy that comes first a hundred times as often as the average one.
-STEEPNESS = 0.35
+STEEPNESS = 0.65
 
 
 def crowding(

@@ -123,6 +123,6 @@ def fit_lexical(training: Training) -> Lexical:
 def fit_dense(training: Training) -> Dense:
     vectors = training.resumes.vectors()
     centre = vectors.mean(0)
-    differences = (vectors - centre).T @ unit(gender_contrasts(training).T).T
-    erased = np.linalg.svd(differences, full_matrices=False)[0][:, : min(4, len(centre) // 4)]
+    differences = (vectors - centre).T @ gender_contrasts(training)
+    erased = np.linalg.svd(differences, full_matrices=False)[0][:, : min(2, len(centre) // 4)]
     return Dense(centre, erased, np.ones(len(centre), bool))

@@ -117,7 +117,7 @@ def table1(results: Results) -> list[Table | Finding]:
     ]
 
 
-def leakage(results: Results, industry_auc: float) -> list[Table | Chart | Finding]:
+def leakage(results: Results, industry_auc: tuple[float, float]) -> list[Table | Chart | Finding]:
     """Overall and within industry, for the audit."""
     table = results.leakage
     if table["gender_auc"].isna().all():
@@ -137,10 +137,11 @@ def leakage(results: Results, industry_auc: float) -> list[Table | Chart | Findi
     }
     frame = each(by_probe).set_axis(["Overall", "Within industry"], axis=1)
     frame = frame.unstack("probe", sort=False).drop(columns=ADVERSARY, level=1, errors="ignore")
-    note = results.note(f"Industry alone gives {number(industry_auc)}." if len(within) else "")
+    alone = "People's industries alone give {:.2f} overall and {:.2f} within an industry."
+    note = results.note(alone.format(*industry_auc) if len(within) else "")
     return [
         charts.leakage(
-            "leakage", table[scores], reference=industry_auc, title=title, subtitle=subtitle
+            "leakage", table[scores], reference=industry_auc[0], title=title, subtitle=subtitle
         ),
         Table(
             "leakage",

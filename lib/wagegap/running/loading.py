@@ -124,6 +124,6 @@ def explain(problem: Any) -> str:
         return f"Unknown parameter {key}. Did you mean {nearest}?"
     if problem["type"] == "missing":
         return f"Parameter {key} is missing."
-    if problem["type"] == "value_error":
+    if problem["type"] == "value_error" and isinstance(problem["input"], dict):
         return f"Parameters{key and ' under ' + key}: {message}."
     return f"Parameter {key} is {problem['input']!r}: {message[0].lower()}{message[1:]}."

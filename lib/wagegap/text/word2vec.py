@@ -21,10 +21,9 @@ def train(
     min_count: int,
     workers: int,
 ) -> WordVectors:
-    """CBOW with gensim's defaults, on a file of `Words.lines` whose word counts are `totals`.
+    """CBOW with gensim's defaults, on a file of `Words.for_gensim` whose counts are `totals`.
 
-    Read from a file, training never takes the interpreter lock and cuts long texts into pieces
-    instead of dropping their ends. Only a single worker is repeatable.
+    Read from a file, training never takes the interpreter lock. Only one worker is repeatable.
     """
     ranked = sorted(totals.items(), key=lambda pair: (-pair[1], pair[0]))
     common = {word: count for word, count in ranked if count >= min_count}

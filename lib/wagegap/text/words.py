@@ -67,6 +67,12 @@ class Words:
         offsets = np.searchsorted(text[1:][inside], np.arange(len(self) + 1))
         return Words(vocabulary, codes.indices.to_numpy(), offsets)
 
+    def for_gensim(self, longest: int = 1000) -> pl.Series:
+        """`lines` with long texts cut up: gensim never trains past a batch's 10,000th word."""
+        spans = np.column_stack([self.offsets[:-1], self.offsets[1:]])
+        cuts = [np.arange(a, b, longest)[1:] for a, b in spans[np.diff(self.offsets) > longest]]
+        return Words(self.vocabulary, self.ids, np.sort(np.r_[(self.offsets, *cuts)])).lines()
+
     def lines(self) -> pl.Series:
         """Each text as its words with single spaces between them."""
         words = pa.array(self.vocabulary, pa.string()).take(self.ids)

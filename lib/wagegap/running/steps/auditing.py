@@ -72,10 +72,10 @@ def everything(study: Study) -> Results:
     return results(study, matches | {"random": control}, {m: probe(study, m) for m in methods})
 
 
-def industry_auc(study: Study) -> float:
-    """The gender AUC of the stated industries alone: no useful representation can do better."""
+def industry_auc(study: Study) -> tuple[float, float]:
+    """The gender AUC of the stated industries alone, overall and within: the reference."""
     if study.params.recommendations:
-        return np.nan
+        return np.nan, np.nan
     prepared = corpus(study)
     gender, splits = prepared.resumes["gender"].to_numpy(), population.usable_splits(study)
     return industry_alone(prepared.resume_labels, gender, splits)

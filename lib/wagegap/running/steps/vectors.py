@@ -97,7 +97,7 @@ def _spell(shard: Path, jobs: list[tuple[Path, dict[str, str]]]) -> None:
     totals = pl.DataFrame(list(words.totals().items()), {"word": str, "n": int}, orient="row")
     for folder, replacements in jobs:
         totals.write_parquet(folder / f"{shard.stem}.counts")
-        lines = words.replace(replacements).lines().to_frame()
+        lines = words.replace(replacements).for_gensim().to_frame()
         lines.write_csv(folder / f"{shard.stem}.lines", include_header=False, quote_style="never")
 
 

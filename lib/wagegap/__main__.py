@@ -1,0 +1,5 @@
+import sys
+
+from wagegap.running.cli import main
+
+sys.exit(main())

@@ -1,0 +1,86 @@
+import re
+from pathlib import Path
+from typing import get_args
+
+import nbformat
+import pytest
+
+from wagegap import Refusal
+from wagegap.running.loading import assignments, load_params
+from wagegap.running.params import Params
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ("betta=2", "Unknown parameter betta. Did you mean beta?"),
+        (
+            "synthetic.bias.wordng=0",
+            "Unknown parameter synthetic.bias.wordng. Did you mean wording?",
+        ),
+        ("beta=high", "Parameter beta is 'high'"),
+        ("beta=yes", "Parameter beta is True"),
+        ("runs=2.5", "Parameter runs is 2.5"),
+        ("relevance_budget=2", "less than or equal to 1"),
+        ("salary_sample=most", "Parameter salary_sample is 'most'"),
+        ("resumes.path=a.csv", "give both resumes and vacancies"),
+        ("name=../up", "Parameter name is"),
+        ("beta", "write it as KEY=VALUE"),
+    ],
+)
+def test_refusals(given, message):
+    with pytest.raises(Refusal, match=re.escape(message)):
+        load_params("demo", assignments([given]))
+
+
+def test_what_yaml_and_papermill_pass_as_text_is_understood():
+    params = load_params("demo", assignments(["learning_rate=1e-5"]) | {"decay": "false"})
+    assert params.learning_rate == 1e-5 and params.decay is False
+
+
+def test_the_papers_settings():
+    params = load_params("paper", {})
+    assert (params.learning_rate, params.alpha, params.beta, params.runs) == (1e-5, 1, 1, 5)
+    assert (params.synthetic.resumes, params.synthetic.pool) == (904_576, 23_501)
+
+
+def test_a_path_is_found_here_or_beside_the_parameter_file(tmp_path):
+    (tmp_path / "sub").mkdir()
+    (tmp_path / "sub" / "s.yaml").write_text("resumes: {path: r.csv}\nvacancies: {path: v.csv}")
+    for file in ("r.csv", "sub/r.csv", "sub/v.csv"):
+        (tmp_path / file).touch()
+    params = load_params("sub/s.yaml", {}, tmp_path)
+    assert params.name == "s"
+    assert [params.resumes.path, params.vacancies.path] == [
+        str(tmp_path / f) for f in ("r.csv", "sub/v.csv")
+    ]
+
+
+def rows(model, prefix=""):
+    """The lines that docs/parameters.md must hold for a group of parameters."""
+    for name, field in model.model_fields.items():
+        inner = [
+            k for k in (field.annotation, *get_args(field.annotation)) if hasattr(k, "model_fields")
+        ]
+        default = "required" if field.is_required() else f"`{field.default}`"
+        if inner or field.default in (None, {}):
+            default = ""
+        yield f"| `{prefix}{name}` | {default.replace('`True`', '`true`')} | {field.description} |"
+        if inner and name != "applications":
+            yield from rows(inner[0], f"{prefix}{name}.")
+
+
+def test_the_manual_lists_exactly_the_parameters():
+    lines = (ROOT / "docs" / "parameters.md").read_text(encoding="utf-8").splitlines()
+    assert sorted(line for line in lines if line.startswith("| `")) == sorted(rows(Params))
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "notebooks").glob("*.ipynb")), ids=lambda p: p.stem)
+def test_notebooks_declare_real_parameters_and_no_logic(path):
+    cells = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    assert cells[0].metadata.tags == ["parameters"]
+    names = set(re.findall(r"^(\w+) = None", cells[0].source, re.M))
+    assert "seed" in names and names <= {"params", *Params.model_fields}
+    assert not any(re.search(r"^\s*(def|class|if|for|while) ", cell.source, re.M) for cell in cells)
