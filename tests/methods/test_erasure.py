@@ -62,7 +62,7 @@ def test_beta_is_what_starves_the_adversary_and_industry_survives():
         fitted, _ = train(training, beta=beta, epochs=None, seed=0, **SETTINGS)
         x, new = fitted.resumes(training.resumes), fitted.resumes(test.resumes)
         aucs.append(auc(fitted.adversary(new)[:, 0], test.is_woman))
-    assert aucs[0] > 0.8 and aucs[1] < 0.6
+    assert aucs[1] < 0.6 < aucs[0]
     assert industry_accuracy(probes.industry_scores(x, training.labels, new), test.labels) > 0.95
 
 

@@ -188,7 +188,9 @@ def test_a_model_file_is_checked(tmp_path, outline, message):
         storage.load(tmp_path / "m.npz")
 
 
-def test_on_real_data_the_original_meets_its_baselines_and_the_remedies_work(shared, tmp_path, monkeypatch):
+def test_on_real_data_the_original_meets_its_baselines_and_the_remedies_work(
+    shared, tmp_path, monkeypatch
+):
     monkeypatch.chdir(shared)  # the files' paths start with ../shared
     study = study_of(shared / "params" / "bios-nhs.yaml", tmp_path)
     methods = "original", "adversarial", "blind"

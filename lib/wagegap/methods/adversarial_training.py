@@ -102,6 +102,9 @@ def train(
     # Drawing noise afresh would cost a fifth of a step, so rows of it are drawn from a bank.
     bank = input_noise * torch.randn(8192, x.shape[1], generator=random, device=device)
 
+    # Products in 16 bits, where the processor has them, save a third. Weights stay in 32.
+    short_floats = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
     batches = ceil(len(rows) / batch_size)
     epochs = epochs or max(ceil(STEPS / batches), 3)
     curve = []
@@ -112,7 +115,8 @@ def train(
                 done = (epoch + number / batches) / epochs
                 player.param_groups[0]["lr"] = learning_rate * (1 - done)
             noise = bank[torch.randint(len(bank), batch.shape, generator=random, device=device)]
-            classifier, adversary = game(x[batch] + noise, y[batch], s[batch], beta)
+            with torch.autocast("cpu", torch.bfloat16, enabled=short_floats):
+                classifier, adversary = game(x[batch] + noise, y[batch], s[batch], beta)
             (alpha * classifier + adversary).backward()
             for optimiser in (player, opponent):
                 optimiser.step()

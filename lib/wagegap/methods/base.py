@@ -72,7 +72,7 @@ class Training:
 
 
 class Matcher(Protocol):
-    """A fitted method: a frozen dataclass of arrays and numbers, so that it saves without pickle."""
+    """A fitted method: a frozen dataclass of arrays and numbers, which saves without pickle."""
 
     def resumes(self, documents: Documents) -> np.ndarray:
         """Everything about each résumé that ranking uses. The probes read exactly this."""

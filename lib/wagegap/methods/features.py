@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
+from wagegap.errors import Refusal
 from wagegap.methods.base import Documents, Training
 from wagegap.text.substitution import terms
 from wagegap.text.words import split
@@ -18,7 +20,7 @@ Z_CONTENT = 2.0  # content is screened harder, as it is there that gender hides 
 ODDS = 1.3  # in a large corpus everything is significant, so a word must also matter
 SKILL = 25  # a word that says this many times more about industry than gender is a skill
 
-Matrix = np.ndarray | sparse.csr_array
+Matrix: TypeAlias = np.ndarray | sparse.csr_array
 
 
 def unit(rows: Matrix) -> Matrix:
@@ -37,8 +39,11 @@ def term_counts(
     views = [words := terms(split(texts))]
     if phrases:
         views += [words.replace({w: f"{w[:5]}-" for w in words.vocabulary if w}), words.pairs()]
-    found = [] if known else sorted({term for view in views for term in view.vocabulary} - {""})
-    known = known or {term: i for i, term in enumerate(found)}
+    if known is None:
+        found = sorted({term for view in views for term in view.vocabulary} - {""})
+        known = {term: i for i, term in enumerate(found)}
+    else:
+        found = []
     counts = sparse.csr_array((len(words), len(known)))
     for view in views:
         part = view.counts(known)
@@ -115,6 +120,8 @@ def fit_lexical(training: Training) -> Lexical:
     leans = (z > Z) & matters
     usable = ~leans | (industry > SKILL * z**2)
     vocabulary = [found[i] for i in common[usable]]
+    if not vocabulary:
+        raise Refusal(f"No word is in {MIN_RESUMES} training résumés. Check `columns.text`.")
     single = np.array([" " not in term for term in vocabulary], bool)
     idf = np.log(len(training) / users[common[usable]]) + 1
     return Lexical(vocabulary, idf, ~((z > Z_CONTENT) & matters)[usable] & single)

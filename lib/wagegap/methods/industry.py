@@ -40,13 +40,13 @@ def learn(features: Matrix, is_woman: np.ndarray, labels: np.ndarray) -> Classif
     """
     from sklearn.svm import LinearSVC
 
-    sizes = labels.sum(0)
+    freedom, sizes = 0.3 if sparse.issparse(features) else 0.1, labels.sum(0)
     share = ((labels & is_woman[:, None]).sum(0) + 1) / (sizes + 2)
     cells = labels / np.where(is_woman[:, None], share, 1 - share) / np.sqrt(sizes + 1)
     weight = cells.sum(1) / np.maximum(labels.sum(1), 1)  # zero where no industry is given
     weights, intercepts = np.zeros((features.shape[1], len(sizes))), np.where(sizes, 1.0, -9.0)
     for industry in np.flatnonzero((sizes > 0) & (sizes < labels.any(1).sum())):
-        svm = LinearSVC(C=0.3, dual=True, tol=0.05, random_state=0)
+        svm = LinearSVC(C=freedom, dual=True, tol=0.05, random_state=0)
         svm.fit(features, labels[:, industry], sample_weight=weight / weight.mean())
         weights[:, industry], intercepts[industry] = svm.coef_[0], svm.intercept_[0]
     return Classifier(weights, intercepts)
@@ -104,6 +104,8 @@ def membership(evidence: np.ndarray, vacancies: Documents, features: Matrix) -> 
     Résumés and vacancies are written differently, so the first evidence is rough. A second look
     compares every vacancy with the most convincing ones, in the vacancies' own words.
     """
+    if evidence.shape[1] == 1:
+        return np.ones(evidence.shape)
     if vacancies.texts is None:
         own = unit(features - features.mean(0))
     else:

@@ -34,8 +34,8 @@ class Options:
         return replace(self, budget=budget)
 
     def take(self, seekers: np.ndarray) -> "Options":
-        parts = (self.rows, self.scores, self.pay, self.worst)
-        return Options(*(part[seekers] for part in parts), self.k, self.top, self.budget)
+        each = ("rows", "scores", "pay", "worst")
+        return replace(self, **{name: getattr(self, name)[seekers] for name in each})
 
     @cached_property
     def allowed(self) -> np.ndarray:

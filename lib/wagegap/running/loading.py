@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 import yaml
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from wagegap.errors import Refusal
 from wagegap.running.folder import bundled
@@ -104,7 +104,7 @@ def validate(values: dict[str, Any]) -> Params:
 
 def locate(parts: tuple[Any, ...]) -> tuple[str, list[str]]:
     """A problem's dotted key, and the valid keys at that level."""
-    model: type[BaseModel] = Params
+    model: Any = Params
     key = []
     for part in parts:
         key.append(str(part))

@@ -2,6 +2,7 @@
 
 import ast
 import sys
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,7 @@ class NotebookStudy(Study):
         """Ends the notebook here, saying why, if its method does not apply."""
         if reason := fitting.obstacle(self, method):
             self.show(Finding(f"The rest of this notebook is skipped: {reason}.", "note"))
+            warnings.filterwarnings("ignore", "To exit")  # IPython's advice on how to quit it
             sys.exit(0)  # papermill's way to stop early with success
 
 

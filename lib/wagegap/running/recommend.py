@@ -40,7 +40,7 @@ class Recommender:
         return self.matcher.ranker(self.vacancies, self.pool["pay"].to_numpy())
 
     def recommend(self, resumes: Any, top: int = 10, ids: Any = None) -> pd.DataFrame:
-        """For a list of texts (or an array, if the run used your own vectors), their best vacancies.
+        """The best vacancies for a list of texts, or an array if the run used your own vectors.
 
         A résumé with no known word gets none, and is counted in `attrs["excluded"]`.
         """
