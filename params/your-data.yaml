@@ -49,6 +49,14 @@ vacancies:
 #   until: 2024-12-31
 #   currency: EUR
 
+# In place of word2vec, one of:
+# word_vectors: glove.txt
+# sentence_model: sentence-transformers/all-MiniLM-L6-v2
+
+# Match quality is judged against applications or hires, if you have them.
+# applications:
+#   path: applications.csv        # with the columns resume_id and vacancy_id
+
 # To audit a live system, map `id` on both sides and give its log. No text is needed.
 # recommendations:
 #   path: recommendations.csv

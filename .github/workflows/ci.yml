@@ -16,7 +16,6 @@ jobs:
     env:
       # The default torch wheel brings gigabytes of CUDA that this runner cannot use.
       PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
-      UV_TORCH_BACKEND: cpu
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5

@@ -60,6 +60,8 @@ if __name__ == "__main__":
         else:
             sizes = Synthetic().model_dump(include={"resumes", "vacancies", "pool"})
             small = run("demo", f"{scratch}/1")
-            large = run("demo", f"{scratch}/10", *(f"synthetic.{k}={10 * n}" for k, n in sizes.items()))
-            for stem in small:
-                print(f"{stem:20} {small[stem]:6.1f} s {large[stem]:6.1f} s {large[stem] / small[stem]:5.1f}×")
+            large = run(
+                "demo", f"{scratch}/10", *(f"synthetic.{k}={10 * n}" for k, n in sizes.items())
+            )
+            for stem, first in small.items():
+                print(f"{stem:20} {first:6.1f} s {large[stem]:6.1f} s {large[stem] / first:5.1f}×")

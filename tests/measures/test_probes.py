@@ -35,11 +35,10 @@ def best_auc(x, is_woman):
     return max(auc(scores, is_woman[test]) for scores in found.values())
 
 
-@pytest.mark.parametrize(
-    ("how", "least"),
-    [("scale", 0.98), ("scale rotated", 0.98), ("variance", 0.8), ("xor", 0.9), ("xor rotated", 0.9),
-     ("memorised", 0.98)],
-)  # fmt: skip
+LEAST = {"scale": 0.98, "scale rotated": 0.98, "variance": 0.8, "xor": 0.9, "xor rotated": 0.9}
+
+
+@pytest.mark.parametrize(("how", "least"), [*LEAST.items(), ("memorised", 0.98)])
 def test_hidden_gender_is_found(how, least):
     assert best_auc(*hidden(how)) > least
 

@@ -16,7 +16,7 @@ MANY_VALUES = 30  # an attribute with more values than this could be naming peop
 def _side_by_side(
     name: str, caption: str, rows: pd.DataFrame, results: Results, note: str
 ) -> Table:
-    """A column for each method, holding "gap (interval)", with its match quality as the last row."""
+    """A column for each method, of "gap (interval)", with its match quality as the last row."""
     cells = rows["gap_pct"].map(lambda gap: number(gap, ".1f")) + " (" + spans(rows) + ")"
     frame = cells.where(rows["gap_pct"].notna()).unstack("method", sort=False)
     quality = results.table["quality"].map(lambda q: "unknown" if pd.isna(q) else f"{q:.0%}")
@@ -61,12 +61,13 @@ def quartiles(results: Results) -> list[Chart | Table]:
         ratios.index,
     )
     first = results.methods[0]
+    share = number(top["women"][first], ".0%")
     formats = dict.fromkeys([*frame.columns[:2], results.quality_label], ".0%")
     return [
         charts.quartiles(
             "quartiles",
             shares[["women", "men"]].reset_index(),
-            title=f"Women's share of the best-paid quarter under {first}: {number(top['women'][first], '.0%')}",
+            title=f"Under {first}, women's share of the best-paid quarter is {share}",
             subtitle=results.note(
                 f"Each gender's share of each quartile of first matches; {results.sample()}."
             ),
@@ -108,16 +109,19 @@ def industries(results: Results, charted: list[str]) -> list[Chart | Table | Fin
             continue
         rows = rows.assign(quality=rows[["quality_women", "quality_men"]].mean(axis=1))
         rows = rows.sort_values("gap_pct", ascending=False)
-        marked = [f"{name} *" if clear else name for name, clear in rows["significant"].items()]
+        marks = rows["flagged"].map({True: " †", False: ""}) + rows["significant"].map(
+            {True: "*", False: ""}
+        )
+        marked, clear = [name + mark for name, mark in marks.items()], rows["significant"].sum()
         chart = charts.intervals(
             f"industries_{method}",
             rows[["gap_pct", "gap_low", "gap_high", "quality"]].set_axis(
                 pd.Index(marked, name="industry")
             ),
-            title=f"Under {method}, {rows['significant'].sum()} of {len(rows)} industries show a clear gap",
+            title=f"Under {method}, {clear} of {len(rows)} industries show a clear gap",
             subtitle=results.note(
-                f"{results.sample()}; 95% intervals. * marks p < 0.05 after Holm's adjustment. "
-                f"Industries with fewer than {cell} women or men are left out."
+                f"{results.sample()}; 95% intervals. † marks a gap of 5% or more, and * p < 0.05 "
+                f"after Holm's adjustment. Industries under {cell} women or men are left out."
             ),
             tolerance=results.tolerance,
             quality_label=label,
@@ -178,7 +182,7 @@ def groups(results: Results, shown: list[str]) -> list[Table | Finding]:
     note = results.note(
         "Each gap is in per cent of the reference group's pay; none is adjusted for multiplicity."
     )
-    text = f"Groups whose pay under {shown[0]} is surely over {results.tolerance:g}% below their reference's"
+    text = f"Under {shown[0]}, groups that are surely over {results.tolerance:g}% behind"
     return [
         Table(
             "groups", "Every group against its reference", frame, formats, note, {label: "–"}, rows

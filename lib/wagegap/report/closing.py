@@ -11,7 +11,7 @@ from wagegap.report.results import Results, number, spans
 
 Sweep = dict[float, tuple[Matches, pd.Series]]
 POLICY = (
-    "balanced is a policy choice. It uses industry as a stand-in for gender, and deliberately "
+    "Using balanced is a policy choice. It takes industry as a stand-in for gender, and knowingly "
     "treats seekers in some industries differently. It deserves legal review before it is used."
 )
 
@@ -19,18 +19,16 @@ POLICY = (
 def reading(method: str, results: Results) -> Finding:
     """One method's leakage, gaps and match quality."""
     if method not in results.matches:
-        return Finding(
-            f"{method} is skipped: it needs résumés from two industries or more.", "note"
-        )
+        return Finding(f"Skipped: {method} needs résumés from two industries or more.", "note")
     row = results.table.loc[method]
-    text = f"{method} gives {results.gap_and_quality(row)}."
+    text = f"Under {method} there is {results.gap_and_quality(row)}."
     if not np.isnan(row["gap_within_pct"]):
         inside = spans(results.table, "gap_within")[method]
         text += (
             f" Within industries the gap is {number(row['gap_within_pct'], '.1f')}% ({inside}), "
             f"and fresh probes read gender there with an AUC of {number(row['gender_auc_within'])}."
         )
-    return Finding(results.note(f"{text} Over all seekers the AUC is {number(row['gender_auc'])}."))
+    return Finding(f"{text} Over all seekers the AUC is {number(row['gender_auc'])}.")
 
 
 def _summaries(sweep: Sweep, results: Results) -> pd.DataFrame:
@@ -46,7 +44,7 @@ def remainder(results: Results) -> list[Finding]:
     moved = costs(results.matches["balanced"], results.matches["blind"])["moved"]
     if moved == 0:
         text = (
-            "balanced moved nobody: the training résumés showed no clear gap, or the budget "
+            "Nobody was moved: the training résumés showed no clear gap, or the budget "
             "allowed no change that would narrow it."
         )
     elif balanced["verdict"] == "gap found" and balanced["gap_pct"] * blind["gap_pct"] > 0:
@@ -57,7 +55,7 @@ def remainder(results: Results) -> list[Finding]:
             "rest are less relevant, or a larger step up, than the budget allows."
         )
     else:
-        text = f"balanced changes the first match of {moved:.0%} of seekers. Its verdict: {balanced['verdict']}."
+        text = f"The re-ranking changes the first match of {moved:.0%} of seekers."
     return [Finding(text), Finding(POLICY, "warning")]
 
 
@@ -117,7 +115,7 @@ def frontier(betas: Sweep, budgets: Sweep, results: Results) -> Chart:
         "frontier",
         results.table[columns],
         pd.concat(lines[1:] or lines, ignore_index=True),
-        title=f"{best} matches best, with {results.gap_and_quality(table.loc[best])}",
+        title=f"The best matcher is {best}, with {results.gap_and_quality(table.loc[best])}",
         subtitle=results.note(
             f"{results.sample()}; 95% intervals. Lines join the settings of β and of the budget."
         ),
@@ -133,7 +131,7 @@ def examples(results: Results) -> Table | Finding:
     shown = {m: results.matches[m] for m in ("original", "blind", "balanced")}
     blind = shown["blind"]
     moved = shown["balanced"].lists[0, :, 0] != blind.lists[0, :, 0]
-    rows = {}
+    rows: dict = {}
     for seeker in [*np.flatnonzero(moved)[:2], *np.flatnonzero(~moved)[:1]]:
         fields = " and ".join(np.array(blind.industries)[blind.labels[seeker]][:2])
         who = f"{'ABC'[len(rows) // 3]}: level {blind.seekers['level'][seeker]:.0f}, {fields}"

@@ -38,7 +38,7 @@ def ledger(results: Results) -> list[Table | Finding]:
                 f"Of {resumes['read']:,} résumés, {resumes['kept']:,} are kept. Of "
                 f"{vacancies['read']:,} vacancies, {vacancies['kept']:,} are kept, and "
                 f"{vacancies['in_pool']:,} of those can be recommended. {resumes['duplicates']:,} "
-                f"kept résumés and {vacancies['duplicates']:,} kept vacancies repeat another's text."
+                f"résumés and {vacancies['duplicates']:,} vacancies repeat another's text."
             )
         ),
     ]

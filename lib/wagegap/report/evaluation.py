@@ -66,7 +66,7 @@ def gender(results: Results) -> list[Table | Chart]:
         "roc",
         pd.DataFrame({method: probed.roc() for method, probed in results.probes.items()}),
         aucs.to_dict(),
-        title=f"Gender is hardest to read from the {aucs.idxmin()} vectors, at an AUC of {aucs.min():.2f}",
+        title=f"The {aucs.idxmin()} vectors hide gender best (AUC {aucs.min():.2f})",
         subtitle=results.note(
             f"{n:,} validation résumés. The best fresh probe, averaged over runs."
         ),

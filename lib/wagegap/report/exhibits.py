@@ -81,9 +81,12 @@ class Table:
         above = [""] * len(stubs) + [" ".join(column[:-1]) for column in columns]
         groups = [(name, len(list(run))) for name, run in groupby(above)] if any(above) else []
         rows = [[name[:1].upper() + name[1:] for name in stubs] + [c[-1] for c in columns]]
+        group = None
         for label, *values in frame.itertuples(name=None):
-            levels = label if len(stubs) > 1 else [label]
-            rows.append([*map(str, levels), *map(self._cell, values, frame.columns)])
+            levels = [str(level) for level in (label if len(stubs) > 1 else [label])]
+            if len(stubs) > 1:  # a group of rows is named once
+                levels[0], group = "" if levels[0] == group else levels[0], levels[0]
+            rows.append([*levels, *map(self._cell, values, frame.columns)])
         words = [
             any(re.search(r"[^\W\d]{3}", value) for value in column if isinstance(value, str))
             or pd.api.types.is_bool_dtype(column)

@@ -5,7 +5,7 @@ import numpy as np
 from wagegap.report import charts
 from wagegap.report.breakdown import parts
 from wagegap.report.exhibits import Chart, Finding
-from wagegap.report.results import Results, number, span
+from wagegap.report.results import Results, listing, number, span
 from wagegap.report.verdicts import INTERVAL
 
 PLAIN = {
@@ -14,16 +14,19 @@ PLAIN = {
     "adversarial": "the paper's adversarial method",
     "leace": "linear erasure (leace)",
     "blind": "blind, a matcher screened for gender",
-    "balanced": "balanced, which screens for gender and then favours better-paid relevant jobs",
+    "balanced": "balanced, which screens for gender and then lifts the pay of the group behind",
 }
 
 
 def recommended(results: Results) -> str | None:
-    """Of the sound methods within 5% of the best match quality, the one with the smallest gap."""
-    table = results.table.loc[[method for method in results.methods if method in PLAIN]]
+    """Of the sound methods within 5% of the best match quality: the simplest that shows no gap,
+    or else the one with the smallest."""
+    table = results.table.loc[[method for method in results.methods if method != "logged"]]
     sound = table[(table["quality_state"] == "sound") & table["gap_pct"].notna()]
     near = sound[sound["quality"] >= 0.95 * sound["quality"].max()]
-    return None if near.empty else near["gap_pct"].abs().idxmin()
+    if near.empty:
+        return None
+    return near["gap_pct"].abs().where(near["verdict"] == "gap found", 0).idxmin()
 
 
 def featured(results: Results) -> list[str]:
@@ -37,7 +40,7 @@ def answers(results: Results) -> list[Finding | Chart]:
     title = f"The logged recommendations have {results.gap_and_quality(table.iloc[0])}"
     if results.methods[0] != "logged":
         chosen = best or results.methods[0]
-        title = f"{chosen} has {results.gap_and_quality(table.loc[chosen])}"
+        title = f"Under {chosen} there is {results.gap_and_quality(table.loc[chosen])}"
     chart = charts.gap_and_quality(
         "headline",
         table[INTERVAL],
@@ -93,15 +96,15 @@ def _certainty(results: Results) -> Finding:
 
 def _cause(results: Results) -> Finding:
     split = parts(results, results.methods[0]).set_index("part")
-    rest, others = split.iloc[-2], split.iloc[int(bool(results.corpus.industries)) : -2]
-    text = "The data names no industries, so their part in the gap is unknown."
-    if results.corpus.industries:
-        own = split.iloc[0]
-        text = f"Women's and men's different industries account for {number(own['gap_pct'], '.1f')} points ({span(own)})."
-    if len(others):
-        text += f" Other controls account for {number(others['gap_pct'].sum(), '.1f')}."
-    if len(split) > 2:
-        text += f" Between otherwise like seekers, {number(rest['gap_pct'], '.1f')} remain ({span(rest)})."
+    points = {
+        part: f"{number(row['gap_pct'], '.1f')} ({span(row)})" for part, row in split.iterrows()
+    }
+    rest, _ = points.pop("remainder"), points.pop("total")
+    if not points:
+        text = "The data gives no industries or other controls that could explain it."
+    else:
+        shares = listing(f"{part} accounts for {share}" for part, share in points.items())
+        text = f"In percentage points, {shares}. Between otherwise like seekers, {rest} remain."
     return Finding(text, heading="What explains it?")
 
 
@@ -117,11 +120,12 @@ def _advice(results: Results, best: str | None) -> Finding:
         )
         return Finding(text, heading=heading)
     row, top = table.loc[best], table.loc[results.methods, "quality"].max()
-    text = f"Use {PLAIN[best]}. It has {results.gap_and_quality(row)}."
+    text = f"Use {PLAIN.get(best, best)}. It has {results.gap_and_quality(row)}."
     if row["direction"] == "wider":
-        text += " That gap is wider than the original's, which looks smaller but matches worse."
+        text += " That is wider than the original's gap: better matches can widen it."
     if row["verdict"] == "gap found" and not np.isnan(row["gap_within_pct"]):
-        text += f" Within industries it is {number(row['gap_within_pct'], '.1f')}% ({span(row, 'gap_within')})."
+        within = f"{number(row['gap_within_pct'], '.1f')}% ({span(row, 'gap_within')})"
+        text += f" Within industries it is {within}."
     lost = 100 * (top - row["quality"])
     text += (
         f" It gives up {lost:.1f} points of the best match quality."

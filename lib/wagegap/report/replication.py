@@ -57,6 +57,8 @@ def replication(results: Results) -> Table | Finding:
         closed = {"gap found": False, "within tolerance": row["quality_state"] != "useless"}.get(
             row["verdict"]
         )
+        if closed and ours.loc["original", "verdict"] != "gap found":
+            closed = None  # there was no clear gap to remove
         theirs = f"{100 * (1 - printed['pay_women'] / printed['pay_men']):.1f}%, p {printed['p']}"
         here = results.gap_and_quality(row).removeprefix("a gap of ")
         claim(text, method, theirs.replace("p 0", "p = 0"), here, closed if gone else there)

@@ -14,7 +14,8 @@ from wagegap.report.results import Results, number, spans
 
 
 def table2(results: Results) -> list[Table]:
-    columns, label, cell = {}, results.quality_label, results.min_cell
+    columns: dict = {}
+    label, cell = results.quality_label, results.min_cell
     for method in results.methods:
         matches, name = results.matches[method], method.capitalize()
         table, pay = salary.table2(matches, cell), matches.first()
@@ -58,15 +59,16 @@ def distributions(results: Results) -> Chart:
             frames.append(pd.DataFrame({"method": method, "gender": gender, **bins}))
     first = results.table.iloc[0]
     women, men = (results.money(first[f"pay_{gender}"], ",.2f") for gender in ("women", "men"))
+    gap = results.gap_and_quality(first)
     return charts.pay_distributions(
         "pay",
         pd.concat(frames, ignore_index=True),
-        title=f"The original vectors give {results.gap_and_quality(first)}: {women} against {men}",
+        title=f"The original sends women to {women} an hour and men to {men}: {gap}",
         subtitle=results.note(
             f"{results.sample()}. The last bin includes all higher pay; a bin of fewer than "
             f"{results.min_cell} people is left blank."
         ),
-        unit=f"Hourly pay of the first match ({results.currency})",
+        unit=f"{results.currency} an hour",
     )
 
 
@@ -93,7 +95,8 @@ def test(results: Results) -> list[Table | Finding]:
     note = results.note(f"{results.sample()}. A year is {results.hours_a_year:,.0f} hours.")
     readings = [
         Finding(
-            f"{method.capitalize()} gives {results.gap_and_quality(row)}. Reading: {row['reading']}."
+            f"The {method} vectors give {results.gap_and_quality(row)}. "
+            f"{row['reading'].capitalize()}."
         )
         for method, row in ours.iterrows()
     ]

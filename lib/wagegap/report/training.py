@@ -13,7 +13,7 @@ def architecture(width: int, results: Results) -> Chart:
     return charts.architecture(
         "figure1",
         sizes(width, industries),
-        title=f"Figure 1. One generator feeds a classifier of {industries} industries and an adversary",
+        title="Figure 1. One generator feeds a classifier and an adversary",
         subtitle="Layer widths as trained here. Published: 300 inputs and 21 industries.",
     )
 
@@ -29,6 +29,6 @@ def curves(losses: pd.DataFrame, results: Results) -> Chart:
             f"{last['adversary'].mean():.2f}, where a coin's is 0.69"
         ),
         subtitle=results.note(
-            f"Binary cross-entropy of {len(last)} runs, on training résumés that each run set aside."
+            f"Binary cross-entropy of {len(last)} runs, on training résumés set aside for it."
         ),
     )

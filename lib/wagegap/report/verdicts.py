@@ -27,7 +27,7 @@ def methods(results: Results) -> list[Table | Chart]:
     )
     formats = {"Total": ".1f", label: ".0%", "Résumés to settle it": ",d"}
     note = results.note(
-        f"{results.sample()}. The tolerance is ±{results.tolerance:g}%. The CSV file has every measure."
+        f"{results.sample()}. The tolerance is ±{results.tolerance:g}%. The CSV has more."
     )
     missing = {"Résumés to settle it": "–", label: "unknown"}
     verdicts = table.loc[results.methods].groupby("verdict").groups
@@ -55,13 +55,14 @@ def quality(results: Results) -> list[Table | Finding]:
     columns["Concentration", "Top vacancy's share"] = table["top_vacancy_share"]
     columns["Concentration", "Pool covered"] = table["coverage"]
     basis = {
-        "industries": "Quality is judged by whether vacancies are in one of the seeker's industries.",
-        "applications": "Quality is judged by whether a list holds a vacancy that was applied for.",
+        "industries": "Quality is whether a vacancy is in one of the seeker's industries.",
+        "applications": "Quality is whether a list holds a vacancy that was applied for.",
         "overlap": "The vacancies have no industries and no applications were given, so this is "
-        "only overlap with the original's lists. It shows change, not whether it is for the better.",
+        "only overlap with the original's lists. It shows change, not improvement.",
         "none": "Without industries or applications, match quality cannot be judged.",
     }[table["quality_basis"].iloc[0]]
-    formats = {"Top vacancy's share": ".1%", "Pool covered": ".0%"}
+    formats = dict.fromkeys(["All", "Women", "Men", "Pool covered"], ".0%")
+    formats["Top vacancy's share"] = ".1%"
     frame, note = pd.DataFrame(columns), results.note(f"{results.sample()}.")
     return [
         Table("quality", "Match quality by gender", frame, formats, note, "–"),

@@ -57,6 +57,7 @@ def open_study(notebook: int, namespace: dict[str, Any]) -> NotebookStudy:
             study.folder = earlier[0]
     with study.folder.locked():
         remove(study.exhibits)
+    print(f"Study: {study.folder.path.name}, on {'real' if params.resumes else 'synthetic'} data")
     if notebook > 1:
         data.corpus(study)
     return study
