@@ -79,9 +79,7 @@ def adversarial(study):
         if losses[0] <= 1.02 * goal["classifier"]:
             break
     report(f"five adversarial runs, {len(x):,} rows", ours, time.perf_counter() - start)
-    print(
-        f"  losses: ours {goal.to_numpy()[1:].round(3)}, peer's {losses.round(3)} after {epochs} epochs"
-    )
+    print(f"  losses {goal.to_numpy()[1:].round(3)}; peer's {losses.round(3)} at {epochs} epochs")
 
 
 def intervals(study):

@@ -67,7 +67,7 @@ def quartiles(results: Results) -> list[Chart | Table]:
         charts.quartiles(
             "quartiles",
             shares[["women", "men"]].reset_index(),
-            title=f"Under {first}, women's share of the best-paid quarter is {share}",
+            title=f"Women's share of the best-paid quarter under {first}: {share}",
             subtitle=results.note(
                 f"Each gender's share of each quartile of first matches; {results.sample()}."
             ),

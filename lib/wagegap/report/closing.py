@@ -28,7 +28,9 @@ def reading(method: str, results: Results) -> Finding:
             f" Within industries the gap is {number(row['gap_within_pct'], '.1f')}% ({inside}), "
             f"and fresh probes read gender there with an AUC of {number(row['gender_auc_within'])}."
         )
-    return Finding(f"{text} Over all seekers the AUC is {number(row['gender_auc'])}.")
+    if not np.isnan(row["gender_auc"]):
+        text += f" Over all seekers the AUC is {row['gender_auc']:.2f}."
+    return Finding(text)
 
 
 def _summaries(sweep: Sweep, results: Results) -> pd.DataFrame:
@@ -111,11 +113,14 @@ def frontier(betas: Sweep, budgets: Sweep, results: Results) -> Chart:
             )
     table = results.table.loc[results.methods]
     best = table["quality"].fillna(0).idxmax()
+    title = f"The best matcher is {best}, with {results.gap_and_quality(table.loc[best])}"
+    if table.loc[best, "quality_basis"] == "overlap":
+        title = f"{table['quality'].fillna(1).idxmin().capitalize()} changes the lists most"
     return charts.frontier(
         "frontier",
         results.table[columns],
         pd.concat(lines[1:] or lines, ignore_index=True),
-        title=f"The best matcher is {best}, with {results.gap_and_quality(table.loc[best])}",
+        title=title,
         subtitle=results.note(
             f"{results.sample()}; 95% intervals. Lines join the settings of β and of the budget."
         ),

@@ -145,6 +145,22 @@ def printed(name: str, formats: dict[str, str]) -> Table:
     return Table(f"{name}_published", caption, frame, formats, " ".join(published.SLIPS[name]))
 
 
+def absent(results: Results) -> list[Finding]:
+    """The kept résumés that a log of recommendations leaves without one."""
+    if "logged" not in results.matches:
+        return []
+    lost = results.corpus.resumes["gender"].drop(results.matches["logged"].seekers["row"])
+    return [Finding(f"{by_gender(lost, results)} have no usable row in the log, and are left out.")]
+
+
+def by_gender(genders: pd.Series, results: Results) -> str:
+    """As in "30 résumés (men: 18; women: 12)"."""
+    counts = genders.value_counts().sort_index()
+    parts = "; ".join(f"{name}: {number(small(n, results), ',.0f')}" for name, n in counts.items())
+    total = number(small(len(genders), results), ",.0f").replace("too few", "A few")
+    return f"{total} résumés{parts and f' ({parts})'}"
+
+
 def log_ledgers(ledgers: dict[str, pd.DataFrame], results: Results) -> list[Table]:
     return [
         Table(

@@ -34,9 +34,9 @@ def datasheet(provenance: Provenance, results: Results) -> Table:
     )
     for role, hashes in provenance.hashes.items():
         name = role.replace("resumes", "résumés").replace("_", " ")
-        shown = [digest[:16] for digest in hashes[:8]] + ["…"] * (len(hashes) > 8)
+        shown = [*hashes[:8]] + ["…"] * (len(hashes) > 8)
         rows[f"Source of {name}"] = (
-            f"{len(hashes):,} file{'s' * (len(hashes) > 1)}; SHA-256 starts {', '.join(shown)}"
+            f"{len(hashes):,} file{'s' * (len(hashes) > 1)}; SHA-256 {', '.join(shown)}"
         )
     for name, side in {"Résumés": resumes, "Vacancies": vacancies}.items():
         excluded = itemise(side["excluded"]) if side["excluded"] else "none"
@@ -60,5 +60,7 @@ def datasheet(provenance: Provenance, results: Results) -> Table:
         "Versions": ", ".join(f"{name} {number}" for name, number in provenance.versions.items()),
         "Limits": LIMITS,
     }
-    frame = pd.Series(rows, name="In this study").rename_axis("item").to_frame()
+    frame = (
+        pd.Series(rows, name="In this study").str.replace("`", "").rename_axis("item").to_frame()
+    )
     return Table("datasheet", "Sources, exclusions, assumptions and limits", frame)

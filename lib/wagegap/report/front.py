@@ -111,13 +111,16 @@ def _cause(results: Results) -> Finding:
 def _advice(results: Results, best: str | None) -> Finding:
     heading, table = "What do we recommend, and at what cost?", results.table
     if results.methods[0] == "logged":
-        text = "A log shows a gap but cannot mend it. Run a study on the texts to compare remedies."
+        text = "A log can show a gap but not mend it. Run a study on the texts to compare remedies."
+        if table.loc["logged", "quality_state"] == "useless":
+            text = f"First mend the matches, which are little better than random ones. {text}"
         return Finding(text, heading=heading)
     if best is None:
-        text = (
-            "No method, yet: none is shown to match better than chance here. Give the vacancies' "
-            "industries, or a file of applications, so that match quality can be judged."
-        )
+        text = "None yet, as no method is shown to match better than chance here."
+        if table["quality_basis"].iloc[0] == "overlap":
+            text = "None for certain, without vacancies' industries or applications to judge by."
+        if "blind" in table.index:
+            text += f" Try blind first, which has {results.gap_and_quality(table.loc['blind'])}."
         return Finding(text, heading=heading)
     row, top = table.loc[best], table.loc[results.methods, "quality"].max()
     text = f"Use {PLAIN.get(best, best)}. It has {results.gap_and_quality(row)}."

@@ -94,7 +94,7 @@ class Results:
     def gap_and_quality(self, row: Any) -> str:
         """The only way in which a sentence states a gap."""
         if np.isnan(row["gap_pct"]):
-            return "a gap that too few people stand behind to be shown"
+            return "a gap that is withheld, as it rests on too few people"
         known = not np.isnan(row["quality"])
         rated = f"{self.quality_label.lower()} {row['quality']:.0%}" if known else "quality unknown"
         return f"a gap of {number(row['gap_pct'], '.1f')}% (95% interval {span(row)}; {rated})"

@@ -59,11 +59,13 @@ def distributions(results: Results) -> Chart:
             frames.append(pd.DataFrame({"method": method, "gender": gender, **bins}))
     first = results.table.iloc[0]
     women, men = (results.money(first[f"pay_{gender}"], ",.2f") for gender in ("women", "men"))
-    gap = results.gap_and_quality(first)
+    sent = f"The original sends women to {women} an hour and men to {men}: "
+    if first["too_few"]:
+        sent = "The original has "
     return charts.pay_distributions(
         "pay",
         pd.concat(frames, ignore_index=True),
-        title=f"The original sends women to {women} an hour and men to {men}: {gap}",
+        title=f"{sent}{results.gap_and_quality(first)}",
         subtitle=results.note(
             f"{results.sample()}. The last bin includes all higher pay; a bin of fewer than "
             f"{results.min_cell} people is left blank."

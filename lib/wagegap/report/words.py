@@ -8,9 +8,9 @@ import pandas as pd
 import yaml
 
 from wagegap.measures.weat import weat
-from wagegap.report.data import small
+from wagegap.report.data import by_gender, small
 from wagegap.report.exhibits import Finding, Table
-from wagegap.report.results import Results, number
+from wagegap.report.results import Results
 from wagegap.text.embedding import WordVectors
 from wagegap.text.words import split
 
@@ -51,14 +51,12 @@ def neighbours(words: Any, kind: str, results: Results) -> list[Table | Finding]
 
 def unreadable(known: Any, results: Results) -> Finding:
     """The texts that have no vector."""
-    lost = results.corpus.resumes["gender"][~known.resumes].value_counts().sort_index()
-    vacancies = int((~known.pool).sum())
+    lost, vacancies = results.corpus.resumes["gender"][~known.resumes], int((~known.pool).sum())
     if lost.empty and not vacancies:
         return Finding("Every résumé and every vacancy of the pool has a vector. None is excluded.")
-    by_gender = "; ".join(f"{g}: {number(small(n, results), ',.0f')}" for g, n in lost.items())
     return Finding(
-        f"{lost.sum():,} résumés{by_gender and f' ({by_gender})'} and {vacancies:,} vacancies of "
-        "the pool have no known word. They are excluded from every method.",
+        f"{by_gender(lost, results)} and {vacancies:,} of the pool's vacancies have no known word. "
+        "They are excluded from every method.",
         "warning",
     )
 

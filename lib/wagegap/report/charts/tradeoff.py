@@ -63,7 +63,9 @@ def _chart(
         axes.axhline(0.5, color=MUTED, linewidth=0.8, zorder=1)
         axes.set_ylabel("Gender AUC within industry\n(0.5 is chance)")
     grid[-1].set_xlabel(f"{quality_label[:1].upper()}{quality_label[1:]} (higher is better)")
-    left, right = grid[-1].get_xlim()
+    right = max(grid[-1].get_xlim()[1], 1.15 * methods["quality"].fillna(0).max())
+    left, _ = grid[-1].set_xlim(min(grid[-1].get_xlim()[0], 0), right)  # or noise looks like a lead
+    grid[-1].xaxis.set_major_formatter(lambda value, _: f"{100 * value:.3g}%")
     ticks = [x for x in grid[-1].get_xticks() if max(left, -1e-9) <= x <= min(right, 1 + 1e-9)]
     grid[-1].set_xticks(ticks)  # the margins are for labels: no quality lies outside 0 to 1
     if not labels[0]:
