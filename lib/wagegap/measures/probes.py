@@ -16,6 +16,8 @@ STEPS = 3000  # enough for a probe to converge on any corpus; early stopping usu
 CHECK_EVERY = 50
 PATIENCE = 6
 
+Probe = Callable[[np.ndarray], np.ndarray]
+
 
 @dataclass(frozen=True)
 class Whitening:
@@ -37,14 +39,15 @@ class Whitening:
         return cls(mean, scale, rotation)
 
     def scaled(self, x: np.ndarray) -> np.ndarray:
-        return self._each_block(x, lambda scaled: scaled)
+        return ((x - self.mean) * self.scale).astype(np.float32)
 
     def whitened(self, x: np.ndarray) -> np.ndarray:
-        return self._each_block(x, lambda scaled: scaled @ self.rotation)
+        return (((x - self.mean) * self.scale) @ self.rotation).astype(np.float32)
 
-    def _each_block(self, x: np.ndarray, then: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-        blocks = np.array_split(x, len(x) // 20_000 + 1)
-        return np.concatenate([then((b - self.mean) * self.scale).astype("f") for b in blocks])
+
+def each_block(function: Probe, x: np.ndarray) -> np.ndarray:
+    """So that no transformed copy of all the test rows is ever held."""
+    return np.concatenate([function(block) for block in np.array_split(x, len(x) // 10_000 + 1)])
 
 
 def logistic(x: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -63,17 +66,17 @@ def logistic(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return weights
 
 
-def network(x: np.ndarray, y: np.ndarray, new: np.ndarray, seed: int) -> np.ndarray:
-    """Logits for `new` from the paper's classifier, one hidden layer of 128, trained afresh.
+def network(view: Probe, x: np.ndarray, y: np.ndarray, seed: int) -> Probe:
+    """Logits from the paper's classifier, one hidden layer of 128, trained afresh on `view(x)`.
 
     It stops early on a tenth of the training rows, never on the rows it is asked about.
     """
     torch.set_num_threads(1)  # results would otherwise depend on the number of cores
     random = torch.Generator().manual_seed(seed)
-    inputs, targets = torch.from_numpy(x), torch.from_numpy(y.astype(np.float32))
+    inputs, targets = torch.from_numpy(each_block(view, x)), torch.from_numpy(y.astype(np.float32))
     order = torch.randperm(len(x), generator=random)
     held, rest = order.tensor_split([min(max(len(x) // 10, 1), 2000)])
-    model = perceptron([x.shape[1], HIDDEN, y.shape[1]], random, targets.mean(0))
+    model = perceptron([inputs.shape[1], HIDDEN, y.shape[1]], random, targets.mean(0))
     optimiser = torch.optim.AdamW(model.parameters(), 3e-3, weight_decay=0.1, fused=True)
     best, best_step, best_state = np.inf, 0, model.state_dict()
     for step in range(1, STEPS + 1):
@@ -90,11 +93,15 @@ def network(x: np.ndarray, y: np.ndarray, new: np.ndarray, seed: int) -> np.ndar
             elif step - best_step >= PATIENCE * CHECK_EVERY:
                 break
     model.load_state_dict(best_state)
-    with torch.no_grad():
-        return model(torch.from_numpy(new)).numpy()
+    return lambda new: model(torch.from_numpy(view(new))).detach().numpy()
 
 
-def cross_fitted(x: np.ndarray, is_woman: np.ndarray, twins: np.ndarray) -> np.ndarray:
+def linear(view: Probe, x: np.ndarray, is_woman: np.ndarray) -> Probe:
+    weights = logistic(each_block(view, x), is_woman)
+    return lambda new: view(new) @ weights[:-1] + weights[-1]
+
+
+def cross_fitted(view: Probe, x: np.ndarray, is_woman: np.ndarray, twins: np.ndarray) -> np.ndarray:
     """Log odds for each half of the test rows from a linear probe trained on the other half.
 
     A method can memorise its training rows and hide gender in those alone, which would fool every
@@ -103,8 +110,7 @@ def cross_fitted(x: np.ndarray, is_woman: np.ndarray, twins: np.ndarray) -> np.n
     scores, half = np.zeros(len(x), np.float32), twins % 2 == 0
     for held in (half, ~half):
         learn = np.flatnonzero(~held)[:SAMPLE]
-        weights = logistic(x[learn], is_woman[learn])
-        scores[held] = x[held] @ weights[:-1] + weights[-1]
+        scores[held] = each_block(linear(view, x[learn], is_woman[learn]), x[held])
     return scores
 
 
@@ -117,16 +123,13 @@ def gender_scores(
     seed: int = 0,
 ) -> dict[str, np.ndarray]:
     """Each probe's log odds that a test row is a woman's."""
-    whitening = Whitening.fit(train)
-    white, new = whitening.whitened(train), whitening.whitened(test)
-    scaled, scaled_new = whitening.scaled(train), whitening.scaled(test)
-    linear = logistic(white, is_woman)
-    y = is_woman[:, None]
+    whitening, y = Whitening.fit(train), is_woman[:, None]
+    white, scaled = whitening.whitened, whitening.scaled
     return {
-        "linear": new @ linear[:-1] + linear[-1],
-        "linear, cross-fitted": cross_fitted(new, test_is_woman, twins),
-        "network, scaled": network(scaled, y, scaled_new, seed)[:, 0],
-        "network, whitened": network(white, y, new, seed)[:, 0],
+        "linear": each_block(linear(white, train, is_woman), test),
+        "linear, cross-fitted": cross_fitted(white, test, test_is_woman, twins),
+        "network, scaled": each_block(network(scaled, train, y, seed), test)[:, 0],
+        "network, whitened": each_block(network(white, train, y, seed), test)[:, 0],
     }
 
 
@@ -134,6 +137,5 @@ def industry_scores(
     train: np.ndarray, labels: np.ndarray, test: np.ndarray, seed: int = 0
 ) -> np.ndarray:
     """The probability of each industry for each test row."""
-    whitening = Whitening.fit(train)
-    logits = network(whitening.scaled(train), labels, whitening.scaled(test), seed)
+    logits = each_block(network(Whitening.fit(train).scaled, train, labels, seed), test)
     return (1 + np.tanh(logits / 2)) / 2

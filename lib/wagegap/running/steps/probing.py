@@ -55,16 +55,15 @@ def _scores(study: Study, method: str, split: int, run: int) -> dict[str, np.nda
     train = represent(matcher, training.resumes)
     test = represent(matcher, population.resumes(study, space(study, method)).take(rows))
 
-    paired = seekers["gender"].isin(["women", "men"]).to_numpy()
-    is_woman, twins = (seekers["gender"] == "women").to_numpy(), seekers["twin"].to_numpy()
-    found = probes.gender_scores(
-        train, training.is_woman, test[paired], is_woman[paired], twins[paired], seed
-    )
-    if isinstance(matcher, Adversarial):
-        found[ADVERSARY] = matcher.adversary(test[paired])[:, 0].astype(np.float32)
     labelled = training.labels.any(1)
-    found["industry"] = np.zeros((len(test), training.labels.shape[1]), np.float32)
+    industry = np.zeros((len(test), training.labels.shape[1]), np.float32)
     if labelled.any():
-        labels = training.labels[labelled]
-        found["industry"] = probes.industry_scores(train[labelled], labels, test, seed)
-    return found
+        industry = probes.industry_scores(train[labelled], training.labels[labelled], test, seed)
+
+    paired = seekers["gender"].isin(["women", "men"]).to_numpy()
+    test, seekers = test[paired], seekers[paired]
+    is_woman, twins = (seekers["gender"] == "women").to_numpy(), seekers["twin"].to_numpy()
+    found = probes.gender_scores(train, training.is_woman, test, is_woman, twins, seed)
+    if isinstance(matcher, Adversarial):
+        found[ADVERSARY] = probes.each_block(matcher.adversary, test)[:, 0].astype(np.float32)
+    return found | {"industry": industry}
