@@ -88,6 +88,10 @@ def test_every_page_works_in_a_browser(out):
     assert problems(out / "reports") == []
 
 
+def test_so_does_every_committed_report():
+    assert problems(ROOT / "reports") == []
+
+
 @pytest.mark.parametrize("method", METHODS)
 def test_a_saved_method_reproduces_the_runs_matches(out, method, tmp_path):
     new = pd.read_csv(out / "resumes.csv").drop(columns=["gender", "field"])

@@ -11,6 +11,7 @@ from IPython.display import display
 from wagegap.report.exhibits import Finding
 from wagegap.running.folder import RunFolder, remove, replacing
 from wagegap.running.loading import load_params
+from wagegap.running.params import Params
 from wagegap.running.steps import data, fitting
 from wagegap.running.study import NOTEBOOKS, Study
 
@@ -41,8 +42,8 @@ class NotebookStudy(Study):
 
 def open_study(notebook: int, namespace: dict[str, Any]) -> NotebookStudy:
     """The study that the parameter cells describe. None keeps a parameter's default."""
-    given = {name: namespace[name] for name in _parameter_names(namespace["In"])}
-    given = {name: value for name, value in given.items() if value is not None}
+    names = {"params", *Params.model_fields, *_parameter_names(namespace["In"])}
+    given = {name: namespace[name] for name in sorted(names) if namespace.get(name) is not None}
     # JupyterLab and nbval start in notebooks/, papermill wherever it is called.
     root = Path.cwd().parent if Path.cwd().name == "notebooks" else Path.cwd()
     file = given.pop("params", None) or (None if given.keys() & {"name", "resumes"} else "demo")
@@ -64,7 +65,7 @@ def open_study(notebook: int, namespace: dict[str, Any]) -> NotebookStudy:
 
 
 def _parameter_names(history: list[str]) -> set[str]:
-    """What the notebook's parameters cell and the one that papermill adds have assigned."""
+    """What the parameters cell and papermill's have assigned, so that a slip is refused."""
     cells = [ast.parse(cell) for cell in history if cell.startswith("# Parameters")]
     assigned = [line.targets[0] for c in cells for line in c.body if isinstance(line, ast.Assign)]
     return {target.id for target in assigned if isinstance(target, ast.Name)}

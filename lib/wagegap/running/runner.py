@@ -84,7 +84,7 @@ def _execute(notebook: Path, params: Params, folder: RunFolder) -> float:
         raise Refusal(f"{notebook.stem}: {cause}") from None
     except DeadKernelError:
         raise Refusal(
-            f"{notebook.stem}: Python was killed, most likely for lack of memory."
+            f"{notebook.stem} was interrupted, or ran out of memory. The same command resumes."
         ) from None
     for number, cell in enumerate(executed.cells):  # a skipped notebook ends where it says so
         if any(output.get("ename") == "SystemExit" for output in cell.get("outputs", [])):
