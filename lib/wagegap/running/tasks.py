@@ -1,5 +1,6 @@
 """Independent tasks, on this machine's cores or on a Dask cluster."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -12,6 +13,9 @@ from wagegap.errors import Refusal
 from wagegap.running.params import Params
 
 MAX_WORKERS = 8  # each holds a copy of the training vectors
+
+# joblib replaces a worker whose memory has grown, which ours does by design, and loses no task.
+warnings.filterwarnings("ignore", "A worker stopped while some jobs")
 
 
 def run_tasks(
