@@ -13,7 +13,8 @@ PAPER = ["original", "substitution", "adversarial"]
 RULES = (
     "Readable means an AUC of 0.75 or more. Little means under 0.03 of AUC, or 0.02 of accuracy. "
     "A fall in AUC counts from 0.05. A gap is there when its interval excludes zero, and gone when "
-    "the interval lies within the tolerance and the matches beat chance."
+    "the interval lies within the tolerance and the matches beat chance. Arrows compare estimates "
+    "alone, from the original to the remedy."
 )
 
 
@@ -51,9 +52,7 @@ def replication(results: Results) -> Table | Finding:
 
     def gap(text: str, method: str, gone: bool) -> None:
         row, printed = ours.loc[method], paper.loc[method]
-        there = {"gap found": bool(row["gap_pct"] > 0), "within tolerance": False}.get(
-            row["verdict"]
-        )
+        there = None if row["verdict"] == "inconclusive" else bool(row["gap_low"] > 0)
         closed = {"gap found": False, "within tolerance": row["quality_state"] != "useless"}.get(
             row["verdict"]
         )

@@ -96,7 +96,8 @@ class Results:
         if np.isnan(row["gap_pct"]):
             return "a gap that is withheld, as it rests on too few people"
         known = not np.isnan(row["quality"])
-        rated = f"{self.quality_label.lower()} {row['quality']:.0%}" if known else "quality unknown"
+        share = format(row["quality"], ".1%" if 0.99 < row["quality"] < 1 else ".0%")
+        rated = f"{self.quality_label.lower()} {share}" if known else "quality unknown"
         return f"a gap of {number(row['gap_pct'], '.1f')}% (95% interval {span(row)}; {rated})"
 
 

@@ -26,7 +26,7 @@ def load_params(
     beside = root
     if file is not None:
         path = find(str(file), root)
-        values, beside = read_yaml(path) | {"name": path.stem}, path.parent
+        values, beside = {"name": path.stem} | read_yaml(path), path.parent
     return validate(anchored(override(values, overrides), root, beside))
 
 

@@ -47,13 +47,12 @@ def open_study(notebook: int, namespace: dict[str, Any]) -> NotebookStudy:
     # JupyterLab and nbval start in notebooks/, papermill wherever it is called.
     root = Path.cwd().parent if Path.cwd().name == "notebooks" else Path.cwd()
     file = given.pop("params", None) or (None if given.keys() & {"name", "resumes"} else "demo")
-    params = load_params(file, {"out": "."} | given, root)
-    if "name" in given:
-        params = params.model_copy(update={"name": given["name"]})
-    study = NotebookStudy(params, RunFolder.of(params.out, params.name or "study"), notebook)
+    params = load_params(file, given, root)
+    out = root / params.out
+    study = NotebookStudy(params, RunFolder.of(out, params.name or "study"), notebook)
     if "name" not in given and file in (None, "demo"):
         # papermill -f passes a file's values but not its name, so the data identifies the study.
-        earlier = RunFolder.holding(params.out, data.corpus_step(study).key)
+        earlier = RunFolder.holding(out, data.corpus_step(study).key)
         if earlier and study.folder not in earlier:
             study.folder = earlier[0]
     with study.folder.locked():
