@@ -76,6 +76,8 @@ def _execute(notebook: Path, params: Params, folder: RunFolder) -> float:
             values | {"name": folder.path.name, "out": str(folder.path.parents[1])},
             kernel_name="python3",
             kernel_manager_class=ThisPython,
+            # The kernel would log the interrupt that shuts it down as an error.
+            extra_arguments=["--IPKernelApp.log_level=CRITICAL"],
             progress_bar=False,
             stderr_file=sys.stderr,
         )
