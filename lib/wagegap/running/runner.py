@@ -1,6 +1,7 @@
 """`wagegap run`: the notebooks through papermill, then the report."""
 
 import logging
+import re
 import sys
 import time
 from pathlib import Path
@@ -83,6 +84,8 @@ def _execute(notebook: Path, params: Params, folder: RunFolder) -> float:
         )
     except papermill.PapermillExecutionError as error:
         cause = error.evalue if error.ename == "Refusal" else f"{error.ename}: {error.evalue}"
+        if re.search("No space left|requested and \\d+ written", cause):  # the second is NumPy's
+            cause = "the disk is full. Free some space, and the same command resumes."
         raise Refusal(f"{notebook.stem}: {cause}") from None
     except DeadKernelError:
         raise Refusal(
