@@ -2,7 +2,6 @@
 name: wagegap
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.12
   - filelock
