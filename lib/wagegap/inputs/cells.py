@@ -15,6 +15,7 @@ from wagegap.inputs.pay import decimal_mark, to_number
 from wagegap.inputs.spec import Where, listed
 
 MISSING = {"", "-", "--", "?", "na", "n/a", "#n/a", "nan", "null", "none", "nvt", "n.v.t.", "\\n"}
+FILTERED = "left out by the file's filter"
 YES = {"true", "yes", "y", "t", "1", "x", "ja", "j", "waar", "on"}
 NO = {"false", "no", "n", "f", "0", "nee", "onwaar", "off"}
 _MONTHS = "jan feb mar|maa|mrt apr may|mei jun jul aug sep oct|okt nov dec".split()  # noqa: SIM905
@@ -28,6 +29,19 @@ def as_text(value: Any) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return "" if value is None else str(value)
+
+
+def as_column(values: list[Any]) -> pl.Series:
+    """Numbers stay numbers, so that 15.125 is not taken for thousands; a mixture is text."""
+    kinds = {type(value) for value in values if value != ""} - {type(None)}
+    if kinds <= {str}:
+        return pl.Series(values, dtype=pl.String)
+    if list in kinds:
+        lists = [value if type(value) is list else [value] for value in values]
+        return pl.Series([list(map(as_text, items)) for items in lists], dtype=pl.List(pl.String))
+    if float in kinds and kinds <= {int, float}:
+        return pl.Series([None if v == "" else v for v in values], dtype=pl.Float64, strict=False)
+    return pl.Series([as_text(value) for value in values], dtype=pl.String)
 
 
 def fold(value: Any) -> str:

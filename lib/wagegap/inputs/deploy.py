@@ -10,11 +10,12 @@ import polars as pl
 
 from wagegap.errors import Refusal
 from wagegap.inputs.corpus import Corpus
+from wagegap.inputs.header import Wanted
 from wagegap.inputs.prepare import prepare_vacancies
 from wagegap.inputs.rows import common, mapped, with_content
 from wagegap.inputs.shards import count, in_turn, itemise, numbered, repeats
 from wagegap.inputs.spec import PoolFilter, ResumeFile, VacancyFile, Where
-from wagegap.inputs.tables import Wanted, batches, pieces
+from wagegap.inputs.tables import all_batches
 from wagegap.inputs.vectors import own_vectors
 
 Read = tuple[pd.DataFrame, np.ndarray | None, dict[str, int]]
@@ -27,11 +28,7 @@ def read_resumes(spec: ResumeFile) -> Read:
     """
     optional = [*mapped(spec, ["id", "first_name", "name", "company"]), *spec.where]
     wanted = Wanted(mapped(spec, ["text", "vector"]), optional)
-    frames = [
-        common(batch, spec, Counter())
-        for piece in pieces(spec)
-        for batch in filter(len, batches(piece, spec, wanted))
-    ]
+    frames = [common(batch, spec, Counter()) for batch in all_batches(spec, wanted)]
     if not frames:
         raise Refusal(f"{spec.path} has no rows. Export it again.")
     read = with_content(pl.concat(frames)).with_row_index("row")
@@ -62,9 +59,7 @@ def without_absent_filters(
 ) -> tuple[VacancyFile, PoolFilter]:
     """A new file need not have the columns by which the study's file was filtered."""
     wanted = Wanted(mapped(vacancies), [*vacancies.where, *pool.where])
-    first = next(
-        (b for piece in pieces(vacancies) for b in batches(piece, vacancies, wanted)), None
-    )
+    first = next(all_batches(vacancies, wanted), None)
 
     def present(where: Where) -> dict[str, Where]:
         return {"where": {name: v for name, v in where.items() if first and first.has(name)}}

@@ -1,8 +1,11 @@
 """From what the parameters call a path to files on this machine."""
 
+import codecs
 import glob
+import gzip
 import re
 from pathlib import Path
+from typing import IO, Any
 from urllib.parse import urlsplit
 
 from wagegap.errors import Refusal
@@ -20,6 +23,15 @@ FORMATS = {
 def format_of(path: Path) -> str | None:
     name = path.name.lower().removesuffix(".gz")
     return next((kind for kind, endings in FORMATS.items() if name.endswith(endings)), None)
+
+
+def open_text(path: Path, spec: File) -> IO[str]:
+    opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
+    try:
+        encoding = "utf-8-sig" if codecs.lookup(spec.encoding).name == "utf-8" else spec.encoding
+        return opener(path, "rt", encoding=encoding, newline="")
+    except LookupError:
+        raise Refusal(f"{path}: {spec.encoding!r} is no known `encoding`. Try cp1252.") from None
 
 
 def locate(spec: File) -> list[Path]:

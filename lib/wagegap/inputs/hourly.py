@@ -105,7 +105,7 @@ def hourly_pay(batch: Batch, spec: VacancyFile) -> pl.DataFrame:
     low, high = col("low") / worked, col("high") / worked
     notes = {
         "only one end of the range given": col("one_end"),
-        "period taken from `pay_period`": col("period").is_null() & ~col("has_label"),
+        "period not stated: the default assumed": col("period").is_null() & ~col("has_label"),
         "period in the text overruled its column": col("period") != col("labelled"),
     }
     rules = [first_reason({rule: holds for rule, (holds, _) in weeks.items()})]

@@ -6,12 +6,13 @@ import pandas as pd
 import polars as pl
 
 from wagegap.errors import Refusal
-from wagegap.inputs.cells import first_reason
+from wagegap.inputs.cells import FILTERED, first_reason
 from wagegap.inputs.corpus import Corpus
+from wagegap.inputs.header import Wanted
 from wagegap.inputs.hourly import UNPAID
 from wagegap.inputs.shards import count, itemise
 from wagegap.inputs.spec import Gender, LogFile
-from wagegap.inputs.tables import Wanted, batches, pieces
+from wagegap.inputs.tables import all_batches
 
 col = pl.col
 GUARD = r"^'([=+@-])"  # `wagegap recommend` puts ' before what a spreadsheet would run
@@ -42,7 +43,7 @@ def read_log(spec: LogFile, corpus: Corpus) -> tuple[pd.DataFrame, pd.DataFrame]
     outside = corpus.outside_pool(absent.to_list())
     unpaid = outside["id"][outside["outside"].isin(UNPAID)]
     reasons = {
-        "filtered out by `where`": ~col("wanted"),
+        FILTERED: ~col("wanted"),
         "unknown résumé id": col("resume").is_null(),
         "vacancy without pay": col("vacancy_id").is_in(unpaid.tolist()),
         "vacancy outside the pool": col("vacancy_id").is_in(outside["id"].tolist()),
@@ -80,8 +81,7 @@ def _read(spec: LogFile) -> pl.DataFrame:
                 "wanted": batch.matches(spec.where),
             }
         )
-        for piece in pieces(spec)
-        for batch in batches(piece, spec, wanted)
+        for batch in all_batches(spec, wanted)
     ]
     if not frames:
         raise Refusal(f"{spec.path} has no rows. Export it again.")

@@ -3,6 +3,7 @@
 import html
 import re
 from typing import NamedTuple
+from unicodedata import normalize
 
 
 class Pay(NamedTuple):
@@ -45,7 +46,8 @@ _SIGNS |= {"us$": "USD", "c$": "CAD", "ca$": "CAD", "a$": "AUD", "au$": "AUD", "
 _SIGNS |= {"dollar": "$", "dollars": "$"}
 _MONEY = rf"(?:\b(?:us|ca?|au?|nz)\$|[€£$₹¥]|\b(?:{_CODES}|euros?|pounds|dollars?)\b)"
 _NUMBER = r"\d{1,3}(?:[ ']\d{3})+(?!\d)(?:[.,]\d\d?(?!\d))?|\d+(?:[.,]\d+)*"
-_AMOUNT = re.compile(rf"({_MONEY} ?)?({_NUMBER})( ?k\b)?(?:[,.]-+|,=)?( ?{_MONEY}(?! ?\d))?")
+_TIMES = r" ?(?:k|million|miljoen|mln)\b|m\b"
+_AMOUNT = re.compile(rf"({_MONEY} ?)?({_NUMBER})({_TIMES})?(?:[,.]-+|,=)?( ?{_MONEY}(?! ?\d))?")
 _BARE_PERIOD = re.compile(  # "£12.50 hour"
     rf"({_MONEY} ?[\d.,k]+(?:(?:-| to )[\d.,k]+)?) "
     r"(?=(?:hour|hr|uur|day|week|month|maand|year|jaar|annum)\b)"
@@ -74,12 +76,14 @@ _NOT_PAY = re.compile(
     r"|(?<![\d.,])\d+(?:[.,]\d+)? ?(?:%|fte\b)"
     r"|(?<![\d.,€£$])\b\d\d? ?(?:days|\w*dagen|years|months|maanden|e maand|th month|jaar)\b"
     r"(?: (?:per|a) \w+)?|\bpaid (?:\S+ly|every \w+)|\bsemi-?monthly"
+    r"|(?<![\d.,€£$])(?<![$£€] )(?<!\d-)\b\d\d?m\b"  # "12m contract", but not "$1-2m"
     r"|\bannual (?:leave|bonus)|\b401 ?\(?k\)?|\b\d\d?[-/]\d\d?[-/]\d{4}\b"
 )
 
 
 def _tidy(text: str) -> str:
     text = re.sub("â?‚¬", "€", html.unescape(text)).replace("Â", "")  # UTF-8 read as cp1252
+    text = re.sub("[\uff00-\uffef]", lambda wide: normalize("NFKC", wide[0]), text)  # full width
     text = re.sub("[‐-―−~]", "-", " ".join(text.lower().replace("_", " ").split()))
     text = re.sub(rf"(?<=\d)(?=[a-z]{{2}}|p)|(?<=\dk)(?=p)|\b({_CODES})(?=\d)", r"\1 ", text)
     return _BARE_PERIOD.sub(r"\1 per ", text)
@@ -149,8 +153,9 @@ def _base_pay(text: str) -> Pay | None:
             continue
         if not currency and re.search(_MONEY + r" ?\d", after):
             continue
-        if not first[3] and high / (10 if last[3] else 2) <= low * 1000 <= high:  # £40-45k
-            low = round(low * 1000, 6)
+        scaled = low * max(_times(last), 1000)
+        if not first[3] and high / (10 if last[3] else 2) <= scaled <= high:  # £40-45k
+            low = round(scaled, 6)
         if last is first and _UP_TO.search(masked[: first.start()]):
             return Pay(None, high, period, currency) if high else None
         if last is first and (_FROM.search(masked[: first.start()]) or _open_ended(after)):
@@ -159,8 +164,14 @@ def _base_pay(text: str) -> Pay | None:
     return None
 
 
+def _times(amount: re.Match[str]) -> int:
+    if "k" in (amount[3] or ""):
+        return 1000
+    return 1_000_000 if amount[3] and to_number(amount[2]) < 100 else 1  # "€ 2500m" is a month's
+
+
 def _value(amount: re.Match[str]) -> float:
-    return round(to_number(amount[2]) * (1000 if amount[3] else 1), 6)
+    return round(to_number(amount[2]) * _times(amount), 6)
 
 
 def _is_range(text: str, first: re.Match[str], second: re.Match[str]) -> bool:

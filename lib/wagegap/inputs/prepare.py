@@ -11,12 +11,12 @@ import numpy as np
 import polars as pl
 
 from wagegap.errors import Refusal
+from wagegap.inputs.header import Wanted
 from wagegap.inputs.hourly import UNPAID, one_currency
 from wagegap.inputs.industries import label
 from wagegap.inputs.rows import clean_resumes, clean_vacancies, mapped, stable_hash
 from wagegap.inputs.shards import MapTasks, Shards, count, itemise, write_shards
 from wagegap.inputs.spec import Gender, PoolFilter, ResumeFile, VacancyFile
-from wagegap.inputs.tables import Wanted
 from wagegap.inputs.vectors import own_vectors
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 import polars as pl
 
 from wagegap.inputs.anonymise import anonymise
-from wagegap.inputs.cells import Batch, first_reason
+from wagegap.inputs.cells import FILTERED, Batch, first_reason
 from wagegap.inputs.gender import genders
 from wagegap.inputs.hourly import currency_code, hourly_pay
 from wagegap.inputs.industries import industry_cells
@@ -56,7 +56,7 @@ def common(batch: Batch, spec: ResumeFile | VacancyFile, tally: Counter[str]) ->
         frame = frame.with_columns(vector=vector_cells(batch, c.vector))
     needs_text = bool(mapped(spec, ["text", "title"])) and not (c.vector or spec.vectors)
     reasons = {
-        "filtered out by `where`": ~batch.matches(spec.where),
+        FILTERED: ~batch.matches(spec.where),
         "no id": col("id").is_null() & batch.has(c.id),
         "no text": ~col("text").str.contains(r"\w") & needs_text,
     }
@@ -98,7 +98,7 @@ def clean_vacancies(
 ) -> pl.DataFrame:
     """Adds the reason, if any, why a vacancy is `outside` the pool."""
     c = spec.columns
-    reasons = {"filtered out by `pool.where`": pl.lit(~batch.matches(pool.where))}
+    reasons = {"left out by the pool's filter": pl.lit(~batch.matches(pool.where))}
     if c.date and (pool.since or pool.until):
         dates = pl.lit(batch.dates(c.date, spec.day_first))
         reasons["no date"] = dates.is_null()

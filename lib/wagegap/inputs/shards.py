@@ -11,8 +11,9 @@ import numpy as np
 import polars as pl
 
 from wagegap.errors import Refusal
+from wagegap.inputs.header import Wanted
 from wagegap.inputs.spec import ResumeFile, VacancyFile
-from wagegap.inputs.tables import Piece, Wanted, batches, pieces
+from wagegap.inputs.tables import Piece, batches, pieces
 
 MapTasks = Callable[[Callable[..., Any], list[tuple[Any, ...]], str], list[Any]]
 Cleaner = Callable[..., pl.DataFrame]

@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from wagegap.errors import Refusal
+from wagegap.inputs.header import Wanted
 from wagegap.inputs.spec import File
-from wagegap.inputs.tables import Wanted, batches, pieces
+from wagegap.inputs.tables import all_batches
 
 
 def read_word_vectors(path: str) -> tuple[list[str], np.ndarray]:
@@ -43,17 +44,16 @@ def read_word_vectors(path: str) -> tuple[list[str], np.ndarray]:
 def read_substitutions(path: str) -> list[tuple[str, str, tuple[str, ...], str]]:
     """Rows like Table 4's, from a table with the columns male, female and neutral."""
     spec, names, table = File(path=path), ["male", "female", "neutral"], []
-    for piece in pieces(spec):
-        for batch in batches(piece, spec, Wanted(names)):
-            columns = (batch.text(name).fill_null("").str.to_lowercase() for name in names)
-            for male, female, neutral in zip(*columns, strict=True):
-                females = tuple(word.strip() for word in female.split("/"))
-                if not all(re.fullmatch(r"[^\W_]+", word) for word in (male, *females, neutral)):
-                    raise Refusal(
-                        f"{path}: the row {male!r}, {female!r}, {neutral!r} needs one word in "
-                        "each column. Separate several female words with a slash."
-                    )
-                table.append(("own", male, females, neutral))
+    for batch in all_batches(spec, Wanted(names)):
+        columns = (batch.text(name).fill_null("").str.to_lowercase() for name in names)
+        for male, female, neutral in zip(*columns, strict=True):
+            females = tuple(word.strip() for word in female.split("/"))
+            if not all(re.fullmatch(r"[^\W_]+", word) for word in (male, *females, neutral)):
+                raise Refusal(
+                    f"{path}: the row {male!r}, {female!r}, {neutral!r} needs one word in "
+                    "each column. Separate several female words with a slash."
+                )
+            table.append(("own", male, females, neutral))
     if not table:
         raise Refusal(f"{path} has no rows. Add a line of male, female and neutral words.")
     return table

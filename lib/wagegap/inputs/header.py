@@ -1,0 +1,46 @@
+"""Finding the mapped columns among a file's own."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, NoReturn
+
+from wagegap.errors import Refusal
+
+
+class Wanted(NamedTuple):
+    """Column names as the parameters spell them."""
+
+    required: list[str]
+    optional: list[str] = []
+
+    def find(self, header: Sequence[str], path: Path) -> dict[str, int]:
+        """Each column's place in the header, whatever its case and spacing."""
+        places, keys = {}, [_key(name) for name in header]
+        for name in [*self.required, *self.optional]:
+            exact = [i for i, cell in enumerate(header) if cell == name]
+            found = exact or [i for i, key in enumerate(keys) if key == _key(name)]
+            if len(found) > 1:
+                raise Refusal(f"{path}: more than one column is called {name!r}. Rename one.")
+            if found:
+                places[name] = found[0]
+            elif name in self.required:
+                self._refuse(name, header, path)
+        return places
+
+    def _refuse(self, name: str, header: Sequence[str], path: Path) -> NoReturn:
+        # Without a header, the first row is somebody's résumé, which no message may show.
+        if not self.score(header) and any(cell.count(" ") > 7 for cell in header):
+            raise Refusal(f"{path} seems to have no header. Put a row of column names on top.")
+        raise Refusal(
+            f"{path} has no column {name!r}. Its columns are: "
+            f"{', '.join(filter(None, header[:60]))}. Correct the name in the parameters."
+        )
+
+    def score(self, row: Sequence[Any]) -> int:
+        names = {_key(name) for name in [*self.required, *self.optional]}
+        return len(names & {_key(str(cell)) for cell in row})
+
+
+def _key(name: str) -> str:
+    return re.sub(r'[\s_"\ufeff-]', "", name).casefold()

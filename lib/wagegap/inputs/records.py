@@ -1,0 +1,68 @@
+"""JSON and JSON Lines: records whose nested fields become columns with dotted names."""
+
+import json
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from wagegap.errors import Refusal
+from wagegap.inputs.cells import Batch, as_column
+from wagegap.inputs.files import format_of, open_text
+from wagegap.inputs.header import Wanted
+from wagegap.inputs.spec import File
+
+
+def json_records(path: Path, spec: File, wanted: Wanted, size: int) -> Iterator[Batch]:
+    # A record may leave out any field, so a first pass finds the file's columns.
+    header = list({key: None for _, record in _records(path, spec) for key in record})
+    if not header:
+        raise Refusal(f"{path} is empty. Export it again.")
+    places, records = wanted.find(header, path), _records(path, spec)
+    while chunk := list(islice(records, size)):
+        frame = {
+            name: as_column([r.get(header[i]) for _, r in chunk]) for name, i in places.items()
+        }
+        yield Batch(pl.DataFrame(frame), [number for number, _ in chunk], path, spec.decimal)
+
+
+def _records(path: Path, spec: File) -> Iterator[tuple[int, dict[str, Any]]]:
+    with open_text(path, spec) as file:
+        line = 0
+        try:
+            if format_of(path) == "json":
+                yield from enumerate(map(_flat, _unwrap(json.load(file))), 1)
+            else:
+                for line, text in enumerate(file, 1):
+                    if text.strip():
+                        yield line, _flat(json.loads(text))
+        except json.JSONDecodeError as error:
+            raise Refusal(
+                f"{path}, line {line or error.lineno}: not valid JSON ({error.msg}). A .json file "
+                "holds one list of records, and a .jsonl file one record a line."
+            ) from None
+
+
+def _unwrap(document: Any) -> list[Any]:
+    """The records in a list, or in an envelope such as {"count": 2, "jobs": [...]}."""
+    if isinstance(document, dict) and document.get("@type") != "JobPosting":
+        lists = [v for v in document.values() if v and type(v) is list and type(v[0]) is dict]
+        return lists[0] if len(lists) == 1 else [document]
+    return document if isinstance(document, list) else [document]
+
+
+def _flat(value: Any, path: str = "") -> dict[str, Any]:
+    """Nested fields under dotted names. A path through a list of objects gives a list."""
+    flat: dict[str, Any] = {}
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            flat |= _flat(inner, f"{path}.{key}" if path else key)
+    elif isinstance(value, list) and any(isinstance(item, dict) for item in value):
+        for item in value:
+            for key, inner in _flat(item, path).items():
+                flat.setdefault(key, []).append(inner)
+    else:
+        flat[path] = value
+    return flat
