@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: reports test lab bench lint wheel notebooks
+.PHONY: reports test lab bench lint wheel notebooks studies
 
 reports: $(READY)
 	$(BIN)/wagegap run "$(PARAMS)"
@@ -31,6 +31,15 @@ wheel: $(READY)
 notebooks: $(READY)
 	PATH="$(CURDIR)/$(BIN):$$PATH" TQDM_DISABLE=1 jupyter nbconvert --execute --inplace \
 		--ExecutePreprocessor.record_timing=False notebooks/*.ipynb
+
+# The committed reports on the real sample, which is not distributed, with its credits.
+BIOS := Professional biographies from Bias in Bios (De-Arteaga et al., 2019), matched to
+LABELS := The industries are professions, and those of the vacancies are model-labelled.
+studies: $(READY)
+	$(BIN)/wagegap run ../shared/params/bios-nhs.yaml --set \
+		"description=$(BIOS) NHS Jobs postings of November 2020. $(LABELS)"
+	$(BIN)/wagegap run ../shared/params/bios-occupations.yaml --set \
+		"description=$(BIOS) O*NET occupations (US Department of Labor, CC BY 4.0) at BLS median wages. $(LABELS)"
 
 # One exact torch, so that a machine's own build of it (CPU or GPU) is the one that pip takes.
 $(READY): pyproject.toml

@@ -23,6 +23,7 @@ dependencies:
   - pyyaml
   - scikit-learn
   - scipy
+  - seaborn-base>=0.13.2
   - tqdm
   - pytest
   - nbval

@@ -1,4 +1,5 @@
 # The paper's own settings and sizes, on a synthetic corpus, as its data is private.
+description: The paper's own settings, on a synthetic corpus with as many résumés as it had.
 seed: 0
 synthetic:
   resumes: 904576

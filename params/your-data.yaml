@@ -3,6 +3,8 @@
 #     wagegap run my-study.yaml       writes reports/my-study/index.html
 # Commented keys are optional. docs/your-data.md describes them all.
 
+# description: Seekers and vacancies of 2024.  # published at the top of the report
+
 resumes:
   path: resumes.csv  # CSV, TSV, Parquet, Excel or JSON (Lines); a folder, glob or https address
   columns:

@@ -11,9 +11,9 @@ from scipy.special import ndtr, ndtri
 
 from wagegap.measures.decomposition import decompose
 from wagegap.measures.distribution import median_gap, top_quartile_ratio
-from wagegap.measures.gaps import change, gap, verdict
+from wagegap.measures.gaps import change, compare, verdict
 from wagegap.measures.industries import gap_within
-from wagegap.measures.matches import Matches
+from wagegap.measures.matches import Matches, women_and_men
 
 TOLERANCE, PAST, GAP = 2.0, 2.05, 8.0
 SCENARIOS = {
@@ -37,6 +37,10 @@ SCENARIOS = {
     "3 runs, gap sd 8": {"women": 300, "men": 600, "runs": 3, "swing": 8},
     "2 runs, gap sd 8": {"women": 300, "men": 600, "runs": 2, "swing": 8},
 }
+
+
+def gap(pay, seekers, min_cell=0):
+    return compare(np.atleast_2d(pay), women_and_men(seekers), min_cell)
 
 
 def draw(rng, women, men, runs=1, skew=0.4, swing=0, twins=False):

@@ -19,7 +19,7 @@ from wagegap.inputs.synthetic import banks
 from wagegap.inputs.synthetic import generate as module
 from wagegap.inputs.synthetic.generate import generate, shards
 from wagegap.inputs.synthetic.spec import Bias, Synthetic, files
-from wagegap.report.published import table2, table3
+from wagegap.report.published import TABLES
 from wagegap.text.lexicon import GENDERED, NEUTRAL_TITLES
 
 MEN, WOMEN, AMBIGUOUS = banks._groups("first_name", "en")
@@ -106,10 +106,12 @@ def test_texts_are_complete(resumes, vacancies):
 
 
 def test_the_industry_data_is_the_papers():
-    assert set(banks.industries()) == set(table3().index[1:])
+    assert set(banks.industries()) == set(TABLES["table3"].index[1:])
     for name, industry in banks.industries().items():
-        assert [industry["men"], industry["women"]] == list(table3().loc[name, ["Male", "Female"]])
-        printed = table2().loc[name, "original"][["Female", "Male"]].mean()
+        assert [industry["men"], industry["women"]] == list(
+            TABLES["table3"].loc[name, ["Male", "Female"]]
+        )
+        printed = TABLES["table2"].loc[name, "original"][["Female", "Male"]].mean()
         assert industry["pay"] == pytest.approx(printed, abs=0.051)
         assert len(industry["roles"]) == banks.ROLES
 
@@ -118,7 +120,7 @@ def test_the_industry_data_is_the_papers():
 def test_industries_are_chosen_as_in_table3(resumes, woman, column):
     labels = resumes.filter(pl.col("woman") == woman)["industries"]
     counts = Counter(";".join(labels).split(";"))
-    printed = table3()[column]
+    printed = TABLES["table3"][column]
     assert len(labels) / len(resumes) == pytest.approx(printed["Overall"] / 904_576, abs=0.01)
     for name, count in printed.drop("Overall").items():
         assert counts[name] / len(labels) == pytest.approx(count / printed["Overall"], abs=0.012)

@@ -8,9 +8,14 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy import stats
 
-from wagegap.measures.gaps import Gap, change, gap, resumes_needed, verdict
+from wagegap.measures.gaps import Gap, change, compare, resumes_needed, verdict
+from wagegap.measures.matches import women_and_men
 
 PAY = st.lists(st.integers(10, 60), min_size=8, max_size=30).filter(lambda pay: len(set(pay)) > 1)
+
+
+def gap(pay, seekers, min_cell=0):
+    return compare(np.atleast_2d(pay), women_and_men(seekers), min_cell)
 
 
 def genders(women, men):

@@ -18,8 +18,8 @@ def drawings():
     """Every chart on made-up data of a realistic size, each drawn only when called."""
     rng = np.random.default_rng(0)
     names = pd.Index(HOSTILE + [f"Industry {i}" for i in range(20)], name="industry")
-    counts = pd.DataFrame(rng.integers(20, 3000, (28, 2)), names, ["women", "men"], dtype=float)
-    industries = gaps(names, rng.normal(3, 5, 28), 3)
+    counts = pd.DataFrame(rng.random((28, 2)) / 4, names, ["women", "men"])
+    industries = gaps(names, rng.normal(3, 5, 28), 3).assign(quality=rng.random(28))
     counts.iloc[9] = industries.iloc[9] = np.nan
     methods = gaps(METHODS, [8.6, 8.58, 4, 8.5, 12, 9, 0.1]).assign(
         quality=[0.18, 0.181, 0.11, 0.179, 0.74, 0.72, 0.04],
@@ -51,8 +51,6 @@ def drawings():
         for q in range(1, 5)
     )
     sizes = {"generator": [300, 128, 128, 128, 300], "classifier": [300, 128, 21]}
-    panels = pd.concat(industries.assign(panel=method) for method in METHODS[:3])
-    groups = methods.assign(panel=["Gender"] * 3 + ["Age band"] * 4)
     band = {"tolerance": 2, "quality_label": "Hit rate"}
     words = {
         "title": "Women are shown jobs that pay $1.20 an hour less than those shown to men, "
@@ -65,17 +63,14 @@ def drawings():
 
     return {
         "gender_bars": later(charts.gender_bars, counts, xlabel="Résumés"),
-        "bars": later(charts.bars, counts["women"].head(12), xlabel="Times replaced"),
         "architecture": later(charts.architecture, sizes | {"adversary": [300, 128, 1]}),
         "curves": later(charts.curves, training),
         "roc": later(charts.roc, rates, {"original": 0.95, "substitution": 0.94}),
         "pay": later(charts.pay_distributions, pay, unit="€ an hour"),
         "methods": later(charts.intervals, methods, **band),
-        "industries": later(charts.intervals, industries),
-        "abreast": later(charts.intervals, panels, **band),
-        "groups": later(charts.intervals, groups, **band),
-        "headline": later(charts.gap_and_quality, methods, **band),
-        "frontier": later(charts.frontier, methods, sweeps, **band),
+        "industries": later(charts.intervals, industries, **band),
+        "headline": later(charts.tradeoff, methods.drop(columns="gender_auc_within"), **band),
+        "frontier": later(charts.tradeoff, methods, sweeps, **band),
         "quartiles": later(charts.quartiles, shares),
         "leakage": later(charts.leakage, methods, reference=0.7),
     }

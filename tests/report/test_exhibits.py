@@ -1,4 +1,6 @@
 import io
+import shutil
+import subprocess
 
 import numpy as np
 import pandas as pd
@@ -51,6 +53,24 @@ def test_latex_is_escaped_and_grouped(table):
     latex = table.files()["tables/t.tex"].decode()
     for part in [r"\$5 \& 10\%", r"{[}a\_b]", r"\multicolumn{2}{c}{Original}", r"(lr){2-3}"]:
         assert part in latex
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not on PATH")
+def test_latex_compiles_and_fits_the_page(hostile, tmp_path):
+    frame = pd.DataFrame(-1.0, [*hostile[:4], hostile[-1], "β → α"], list("abcdefghijklmnop"))
+    (tmp_path / "t.tex").write_bytes(Table("t", "50% & €", frame).files()["tables/t.tex"])
+    page = r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}\input{t}"
+    (tmp_path / "page.tex").write_text(page + r"\end{document}")
+    done = subprocess.run(["pdflatex", "-halt-on-error", "page"], cwd=tmp_path, capture_output=True)
+    assert done.returncode == 0 and b"Overfull" not in done.stdout
+
+
+def test_a_withheld_row_says_so_once(table):
+    table.missing, table.frame = {"Share": "–"}, table.frame * np.nan
+    rows = BeautifulSoup(table._repr_html_(), "html.parser").select("tbody tr")
+    assert [[(td.text, td["colspan"]) for td in row("td")] for row in rows] == [
+        [("too few", "3")]
+    ] * 3
 
 
 def test_data_replaces_the_frame_in_the_csv(table):

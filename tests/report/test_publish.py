@@ -65,7 +65,7 @@ def study(tmp_path_factory, draw, hostile):
             cell(Table("people", "MARKER", secret, private=True)),
             cell(Table("table1", "Table 1. Parity by industry", wide, note="Zero is parity.")),
             cell(Finding(hostile[0]), Finding(ANSWER, "note"), Finding(hostile[-2], "warning")),
-            cell(draw("bars")),
+            cell(draw("gender_bars")),
         ],
         "08_audit": [
             new_markdown_cell("# Does the gap survive an audit?\n## Is it résumés?"),
@@ -77,13 +77,14 @@ def study(tmp_path_factory, draw, hostile):
     }
     for stem, cells in notebooks.items():
         nbformat.write(new_notebook(cells=cells), run / f"{stem}.ipynb")
-    return {"notebooks": sorted(run.glob("*.ipynb")), "exhibits": [run], "synthetic": True}
+    about = {"description": "<i>Our</i> data", "synthetic": True}
+    return {"notebooks": sorted(run.glob("*.ipynb")), "exhibits": [run], **about}
 
 
 @pytest.fixture(scope="module")
 def report(tmp_path_factory, study):
     target = tmp_path_factory.mktemp("reports") / "demo"
-    publish(target, "demo", **study)
+    publish(target, name="demo", **study)
     return target
 
 
@@ -113,21 +114,22 @@ def test_a_page_has_formulas_money_links_and_folded_code(report, hostile):
     assert [a.text for a in page.select(".prose a")] == ["the audit", "the paper"]
     assert [a.text for a in page.select(".downloads a")] == ["CSV", "LaTeX", "PNG", "SVG", "CSV"]
     assert page.select("details.code:not([open]) .c1")
-    assert "Bar chart" in page.img["alt"]
+    assert "bar chart" in page.img["alt"]
 
 
 def test_front_cells_appear_on_the_front_page_alone(report):
     front, audit = parse(report / "index.html"), parse(report / "08_audit.html")
     assert [h.text for h in front.select(".first-screen .heading")] == QUESTIONS
+    assert front.select_one(".description").text == "<i>Our</i> data"
     assert front.select_one(".first-screen img")["src"] == "figures/headline.svg"
     assert "Does the paper hold?" in front.text and not front("details")
     assert "Does the paper hold?" not in audit.text and not audit.select("figure, blockquote")
 
 
 def test_a_failure_leaves_the_last_report_and_a_repeat_is_identical(report, study, tmp_path):
-    publish(tmp_path / "demo", "demo", **study)
+    publish(tmp_path / "demo", name="demo", **study)
     with pytest.raises(Refusal, match="not saved"):
-        publish(tmp_path / "demo", "demo", **study | {"exhibits": []})
+        publish(tmp_path / "demo", name="demo", **study | {"exhibits": []})
     assert contents(tmp_path) == contents(report.parent)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["demo", "index.html"]
 
@@ -141,7 +143,7 @@ def test_a_failed_swap_puts_the_last_report_back(report, study, tmp_path, monkey
 
     monkeypatch.setattr(Path, "rename", unless_new)
     with pytest.raises(OSError):
-        publish(tmp_path / "demo", "changed", **study)
+        publish(tmp_path / "demo", name="changed", **study)
     assert contents(tmp_path / "demo") == contents(report)
 
 
@@ -150,7 +152,7 @@ def test_the_list_holds_every_study_and_old_files_go(report, study, tmp_path):
         shutil.copytree(report, tmp_path / name)
     (tmp_path / "damaged" / "study.json").write_text("{")
     real = {"notebooks": study["notebooks"][1:], "synthetic": False}
-    publish(tmp_path / "real #1", "<b>real</b>", **study | real)
+    publish(tmp_path / "real #1", name="<b>real</b>", **study | real)
     index = parse(tmp_path / "index.html")
     assert [h.text for h in index("h2")] == ["damaged", "demo Synthetic data", "<b>real</b>"]
     assert index.select("h2 a")[-1]["href"] == "real%20%231/index.html"

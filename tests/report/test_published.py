@@ -1,21 +1,21 @@
 import numpy as np
 import pytest
 
-from wagegap.report.published import HEADLINES, SLIPS, table1, table2, table3
+from wagegap.report.published import HEADLINES, SLIPS, TABLES
 
 METHODS = ["original", "substitution", "adversarial"]
 
 
 def weighted(column):
-    rows = table1()[column].drop("Overall")
-    return np.average(rows, weights=table3().loc[rows.index, "Total"])
+    rows = TABLES["table1"][column].drop("Overall")
+    return np.average(rows, weights=TABLES["table3"].loc[rows.index, "Total"])
 
 
 def test_the_tables_share_21_industries():
-    names = set(table3().index[1:])
+    names = set(TABLES["table3"].index[1:])
     assert len(names) == 21
-    assert set(table1().index[1:]) == set(table2().index[3:]) == names
-    assert list(table1().columns) == [
+    assert set(TABLES["table1"].index[1:]) == set(TABLES["table2"].index[3:]) == names
+    assert list(TABLES["table1"].columns) == [
         (m, c) for m in METHODS for c in ("Parity", "Accuracy", "TPR")
     ]
     assert set(SLIPS) == {"table1", "table2", "table3"}
@@ -24,14 +24,14 @@ def test_the_tables_share_21_industries():
 @pytest.mark.parametrize("method", METHODS)
 def test_headlines_agree_with_the_tables(method):
     row = HEADLINES.loc[method]
-    assert list(row[["parity", "accuracy", "tpr"]]) == list(table1().loc["Overall", method])
-    assert list(row[["pay_women", "pay_men"]]) == list(table2().loc["Mean", method])[:2]
+    assert list(row[["parity", "accuracy", "tpr"]]) == list(TABLES["table1"].loc["Overall", method])
+    assert list(row[["pay_women", "pay_men"]]) == list(TABLES["table2"].loc["Mean", method])[:2]
     assert 1999 < row.annual_gap / (row.pay_men - row.pay_women) < 2080
 
 
 @pytest.mark.parametrize("method", METHODS[1:])
 def test_counts_of_improved_industries_follow_from_table2(method):
-    gaps = table2().iloc[3:].xs("Wage gap", axis=1, level=1).abs()
+    gaps = TABLES["table2"].iloc[3:].xs("Wage gap", axis=1, level=1).abs()
     change = gaps[method] - gaps["original"]
     assert [(change < 0).sum(), (change > 0).sum()] == list(
         HEADLINES.loc[method, ["improved", "worsened"]]
@@ -39,15 +39,15 @@ def test_counts_of_improved_industries_follow_from_table2(method):
 
 
 def test_slips_in_table1():
-    assert table1().loc["Overall", ("substitution", "Parity")] == 0.76
+    assert TABLES["table1"].loc["Overall", ("substitution", "Parity")] == 0.76
     assert weighted(("substitution", "Parity")) == pytest.approx(0.076, abs=0.001)
     assert weighted(("original", "Accuracy")) == pytest.approx(0.77, abs=0.005)
-    total = table3()["Total"]
+    total = TABLES["table3"]["Total"]
     assert round(1 - total.iloc[1:].mean() / total["Overall"], 2) == 0.89
 
 
 def test_only_one_gap_in_table2_is_not_the_difference():
-    printed = table2()
+    printed = TABLES["table2"]
     wrong = [
         (method, row)
         for method in METHODS
@@ -58,7 +58,7 @@ def test_only_one_gap_in_table2_is_not_the_difference():
 
 
 def test_the_adversarial_interval():
-    pay = table2()["adversarial"]
+    pay = TABLES["table2"]["adversarial"]
     women, men = pay.loc["Standard deviation", ["Female", "Male"]]
     margin = 1.96 * np.sqrt(women**2 / 4827 + men**2 / 5173)
     gap = pay.loc["Mean", "Wage gap"]
@@ -66,7 +66,7 @@ def test_the_adversarial_interval():
 
 
 def test_slips_in_table3():
-    printed = table3()
+    printed = TABLES["table3"]
     assert (printed.Male + printed.Female == printed.Total).all()
     ratio = printed.Female / printed.Male
     wrong = (ratio - printed["F-M ratio"]).abs() > 0.011

@@ -65,7 +65,7 @@ def rows(model, prefix=""):
             k for k in (field.annotation, *get_args(field.annotation)) if hasattr(k, "model_fields")
         ]
         default = "required" if field.is_required() else f"`{field.default}`"
-        if inner or field.default in (None, {}):
+        if inner or field.default in (None, {}, ""):
             default = ""
         yield f"| `{prefix}{name}` | {default.replace('`True`', '`true`')} | {field.description} |"
         if inner and name != "applications":

@@ -136,9 +136,9 @@ def _examples(shard: pl.LazyFrame) -> pl.DataFrame:
     filtered = pl.col("outside").is_not_null() & ~pl.col("outside").is_in(list(UNPAID))
     return (
         shard.filter(pl.col("stated") != "", ~filtered)
-        .filter(pl.struct(form, "rules", "outside").is_first_distinct())
-        .sort(pl.int_range(pl.len()).over("rules", "outside"), maintain_order=True)
         .select("stated", "pay", "hours", rule=pl.coalesce("outside", "rules"))
+        .filter(pl.struct(form, "rule").is_first_distinct())
+        .sort(pl.int_range(pl.len()).over("rule"), maintain_order=True)
         .head(10)
         .collect()
     )

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy.special import ndtri, stdtrit
 
 from wagegap.measures.cells import enough, shown
 from wagegap.measures.estimates import Estimate, spread
 from wagegap.measures.intervals import Sample
-from wagegap.measures.matches import Matches, women_and_men
+from wagegap.measures.matches import Matches
 
 GAP = ["gap_pct", "gap_low", "gap_high"]
 
@@ -37,13 +36,11 @@ class Gap:
     too_few: bool = True
 
 
-def gap(values: np.ndarray, seekers: pd.DataFrame, min_cell: int = 0) -> Gap:
-    """The gap in mean (runs, n) values; NaN are left out. One run without twins is Welch's test."""
-    return compare(np.atleast_2d(values), women_and_men(seekers), min_cell)
-
-
 def compare(values: np.ndarray, sample: Sample, min_cell: int = 0) -> Gap:
-    """The gap between any two groups: the first stands for women, the second for men."""
+    """The gap in mean (runs, n) values between two groups, which stand for women and men.
+
+    NaN are left out. One run without twins is Welch's test.
+    """
     known = [rows[~np.isnan(values.take(rows, axis=1)).all(0)] for rows in sample.groups]
     if [len(rows) for rows in known] != sample.sizes:
         sample = Sample(known, sample.twins)

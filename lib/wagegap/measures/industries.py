@@ -14,13 +14,11 @@ from wagegap.measures.quality import Quality, quality
 FIGURES = ["n_women", "n_men", "pay_women", "pay_men", *GAP, "gap_sd", "p", "too_few"]
 
 
-def by_industry(
-    matches: Matches, min_cell: int = 0, scores: Quality | None = None, flag_pct: float = 5
-) -> pd.DataFrame:
+def by_industry(matches: Matches, min_cell: int = 0, scores: Quality | None = None) -> pd.DataFrame:
     """Each industry's gap, with match quality beside it. Zero means equal pay in that industry.
 
-    `flagged` marks an estimate of `flag_pct` or more, either way; `significant` marks a
-    Holm-adjusted p under 0.05.
+    `flagged` marks an estimate of 5% or more, either way; `significant` marks a Holm-adjusted p
+    under 0.05. `quality` is the mean of the women's and the men's.
     """
     pay, score = matches.first(), (scores or quality(matches)).score
     rows = []
@@ -33,9 +31,10 @@ def by_industry(
     return table.assign(
         n_women=cover_lone_count(table["n_women"]),
         n_men=cover_lone_count(table["n_men"]),
+        quality=table[["quality_women", "quality_men"]].mean(axis=1),
         p_holm=holm(table["p"].to_numpy()),
         significant=lambda table: table["p_holm"] < 0.05,
-        flagged=table["gap_pct"].abs() >= flag_pct,
+        flagged=table["gap_pct"].abs() >= 5,
     )
 
 

@@ -13,6 +13,9 @@ from wagegap.measures.intervals import Interval, Sample
 from wagegap.measures.matches import Matches
 from wagegap.measures.quality import quality
 
+FIGURES = ["n_women", "n_men", "pay_women", "pay_men", *GAP, "gap_sd", "p"]
+FIGURES += ["difference", "difference_low", "difference_high"]
+
 
 def summary(
     matches: Matches,
@@ -52,9 +55,7 @@ def summary(
         "quality_state": quality_state(measured, random, original, scores.basis),
         "top_vacancy_share": float(top),
         "coverage": float(coverage / m),
-        **{k: getattr(gap, k) for k in ["n_women", "n_men", "pay_women", "pay_men", *GAP]},
-        "gap_sd": gap.gap_sd,
-        "p": gap.p,
+        **{figure: getattr(gap, figure) for figure in FIGURES},
         "gap_within_pct": within.value,
         "gap_within_low": within.low,
         "gap_within_high": within.high,

@@ -72,7 +72,7 @@ def fit(
     top: int,
 ) -> list[Balanced]:
     """For each budget, the least strength that closes the training gap, or else the greatest."""
-    training = training.take(np.arange(min(len(training), SAMPLE)))
+    training = training.head(SAMPLE)
     # Only résumés that `blind` never saw are misread as often as future ones will be.
     others = training.resumes.take(np.arange(len(blind.unseen), len(training)))
     resumes = np.vstack([blind.unseen, represent(blind, others)]) if len(others) else blind.unseen

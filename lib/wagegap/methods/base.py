@@ -70,6 +70,9 @@ class Training:
         resumes = self.resumes.take(rows)
         return Training(resumes, self.is_woman[rows], self.labels[rows], self.industries)
 
+    def head(self, most: int) -> "Training":
+        return self.take(np.arange(min(len(self), most)))
+
 
 class Matcher(Protocol):
     """A fitted method: a frozen dataclass of arrays and numbers, which saves without pickle."""

@@ -122,7 +122,7 @@ def fit_content(features: Matrix, neutral: np.ndarray, training: Training) -> Co
 
 def sample(training: Training) -> Training:
     """The rows to learn from. Without industries, everyone is in the same one."""
-    training = training.take(np.arange(min(len(training), SAMPLE)))
+    training = training.head(SAMPLE)
     if training.industries:
         return training
     return replace(training, labels=np.ones((len(training), 1), bool), industries=[""])

@@ -22,7 +22,7 @@ def fit(training: Training) -> Leace:
     import torch
     from concept_erasure import LeaceFitter
 
-    width = training.resumes.take(np.arange(1)).vectors().shape[1]
+    width = training.head(1).resumes.vectors().shape[1]
     # The default tolerance erases nothing when a group is rare or the signal weak.
     fitter = LeaceFitter(width, 1, dtype=torch.float64, svd_tol=1e-8)
     for rows in np.array_split(np.arange(len(training)), len(training) // 50_000 + 1):

@@ -1,5 +1,6 @@
 """Exhibits for 08_audit that take the gap apart: by measure, industry, cause and group."""
 
+import numpy as np
 import pandas as pd
 
 from wagegap.measures import distribution
@@ -8,7 +9,8 @@ from wagegap.measures.groups import groups as group_gaps
 from wagegap.measures.industries import by_industry
 from wagegap.report import charts
 from wagegap.report.exhibits import Chart, Finding, Table
-from wagegap.report.results import Results, each, number, spans
+from wagegap.report.results import Results, each
+from wagegap.report.wording import number, spans, with_span
 
 MANY_VALUES = 30  # an attribute with more values than this could be naming people
 
@@ -17,10 +19,10 @@ def _side_by_side(
     name: str, caption: str, rows: pd.DataFrame, results: Results, note: str
 ) -> Table:
     """A column for each method, of "gap (interval)", with its match quality as the last row."""
-    cells = rows["gap_pct"].map(lambda gap: number(gap, ".1f")) + " (" + spans(rows) + ")"
-    frame = cells.where(rows["gap_pct"].notna()).unstack("method", sort=False)
-    quality = results.table["quality"].map(lambda q: "unknown" if pd.isna(q) else f"{q:.0%}")
-    frame.loc[results.quality_label] = quality
+    frame = rows.apply(with_span, axis=1, unit="").unstack("method", sort=False)
+    frame.loc[results.quality_label] = results.table["quality"].map(
+        lambda share: number(share, ".0%", "unknown")
+    )
     frame = frame.rename(columns=str.capitalize, index=lambda row: row[:1].upper() + row[1:])
     data = rows.join(results.table["quality"])
     return Table(name, caption, frame.rename_axis(columns=None), note=results.note(note), data=data)
@@ -34,7 +36,7 @@ def in_full(results: Results) -> Table:
         table["measure"] = (
             table.pop("statistic") + " " + table["measure"] + ", " + table.pop("scope")
         )
-    note = f"{results.sample()}. A whole list is weighted by rank, as nDCG weights it."
+    note = f"{results.sample}. A whole list is weighted by rank, as nDCG weights it."
     caption = "The gap by each measure, in per cent of men's figure, with 95% intervals"
     return _side_by_side("gap_in_full", caption, each(found, "measure"), results, note)
 
@@ -60,16 +62,21 @@ def quartiles(results: Results) -> list[Chart | Table]:
         },
         ratios.index,
     )
-    first = results.methods[0]
-    share = number(top["women"][first], ".0%")
+    first, (women, men) = results.methods[0], results.table[["n_women", "n_men"]].iloc[0]
+    title = "Too few people to show who gets the best-paid matches"
+    if pd.notna(share := top["women"][first]):
+        title = (
+            f"Women are {women / (women + men):.0%} of seekers, and get {share:.0%} of the "
+            f"{first} method's best-paid matches"
+        )
     formats = dict.fromkeys([*frame.columns[:2], results.quality_label], ".0%")
     return [
         charts.quartiles(
             "quartiles",
             shares[["women", "men"]].reset_index(),
-            title=f"Women's share of the best-paid quarter under {first}: {share}",
+            title=title,
             subtitle=results.note(
-                f"Each gender's share of each quartile of first matches; {results.sample()}."
+                f"Each gender's share of each quartile of first matches; {results.sample}."
             ),
         ),
         Table(
@@ -91,43 +98,40 @@ def parts(results: Results, method: str) -> pd.DataFrame:
 
 def decomposition(results: Results) -> Table:
     rows = each({method: parts(results, method) for method in results.methods}, "part")
-    note = f"{results.sample()}. The parts sum to the total, and their order does not matter."
+    note = f"{results.sample}. The parts sum to the total, and their order does not matter."
     caption = "What explains the gap, in percentage points, with 95% intervals"
     return _side_by_side("decomposition", caption, rows, results, note)
 
 
-def industries(results: Results, charted: list[str]) -> list[Chart | Table | Finding]:
-    """A chart for each of the `charted` methods, and a count of flags for all."""
+def _industry_chart(method: str, rows: pd.DataFrame, results: Results) -> Chart:
+    """One method's industries, on the axis of all the methods in `rows`."""
+    own = rows.loc[method].sort_values("gap_pct", ascending=False)
+    marks = np.where(own["flagged"], " †", "") + np.where(own["significant"], "*", "")
+    clear = own["significant"].sum()
+    found = f"a clear gap in {clear}" if clear else "no clear gap in any"
+    return charts.intervals(
+        f"industries_{method}",
+        own[results.gaps.columns].set_axis(pd.Index(own.index + marks, name="industry")),
+        title=f"The {method} method has {found} of {len(own)} industries",
+        subtitle=results.note(
+            f"{results.sample}; 95% intervals. A star (*) marks p < 0.05 after Holm's adjustment, "
+            f"and a dagger (†) a gap of 5% or more. Industries with under {results.min_cell} women "
+            "or men are left out."
+        ),
+        reach=(rows["gap_low"].min(), rows["gap_high"].max()),
+        **results.chart_scale,
+    )
+
+
+def industries(results: Results) -> list[Chart | Table | Finding]:
+    """A chart for each featured method, and a count of flags for all."""
     if not results.corpus.industries:
         return [Finding("The résumés have no industries, so this part is skipped.", "note")]
     cell, label = results.min_cell, results.quality_label
     found = {m: by_industry(results.matches[m], cell, results.quality(m)) for m in results.methods}
-    exhibits: list = []
-    for method in dict.fromkeys(charted):
-        rows = found[method].set_index("industry").query("not too_few")
-        if rows.empty:
-            continue
-        rows = rows.assign(quality=rows[["quality_women", "quality_men"]].mean(axis=1))
-        rows = rows.sort_values("gap_pct", ascending=False)
-        marks = rows["flagged"].map({True: " †", False: ""}) + rows["significant"].map(
-            {True: "*", False: ""}
-        )
-        marked, clear = [name + mark for name, mark in marks.items()], rows["significant"].sum()
-        chart = charts.intervals(
-            f"industries_{method}",
-            rows[["gap_pct", "gap_low", "gap_high", "quality"]].set_axis(
-                pd.Index(marked, name="industry")
-            ),
-            title=f"Under {method}, {clear} of {len(rows)} industries show a clear gap",
-            subtitle=results.note(
-                f"{results.sample()}; 95% intervals. † marks a gap of 5% or more, and * p < 0.05 "
-                f"after Holm's adjustment. Industries under {cell} women or men are left out."
-            ),
-            tolerance=results.tolerance,
-            quality_label=label,
-        )
-        exhibits.append(chart)
     everything, table = each(found, "industry"), results.table.loc[results.methods]
+    charted = everything.loc[results.featured].query("not too_few")
+    exhibits = [_industry_chart(m, charted, results) for m in charted.index.unique("method")]
     counts = everything.assign(both=everything["flagged"] & everything["significant"])
     counts = counts[["flagged", "significant", "both", "too_few"]].groupby("method").sum()
     frame = pd.DataFrame(
@@ -151,8 +155,8 @@ def industries(results: Results, charted: list[str]) -> list[Chart | Table | Fin
     ]
 
 
-def groups(results: Results, shown: list[str]) -> list[Table | Finding]:
-    """Every gender, attribute and intersection: `shown` methods on the page, all in the CSV."""
+def groups(results: Results) -> list[Table | Finding]:
+    """Every gender, attribute and intersection: featured methods on the page, all in the CSV."""
     attributes = results.corpus.attributes.iloc[results.matches["random"].seekers["row"]].copy()
     for name, values in attributes.items():
         if values.nunique() > MANY_VALUES:
@@ -169,23 +173,25 @@ def groups(results: Results, shown: list[str]) -> list[Table | Finding]:
         for m in results.methods
     }
     rows, label, columns = each(found, ["attribute", "group"]), results.quality_label, {}
-    for method in dict.fromkeys(shown):
+    for method in results.featured:
         own = rows.loc[method]
         base = own["reference"] == own.index.get_level_values("group")
+        columns["", "Compared with"] = own["reference"].mask(base, "–")
         columns["", "Seekers"] = own["n"]
         columns[method.capitalize(), "Gap, %"] = own["gap_pct"].astype(object).mask(base, "–")
-        columns[method.capitalize(), "95% interval"] = spans(own).mask(base, "reference")
+        columns[method.capitalize(), "95% interval"] = spans(own).mask(base, "–")
         columns[method.capitalize(), label] = own["quality"]
     frame, formats = pd.DataFrame(columns), {"Seekers": ",d", "Gap, %": ".1f", label: ".0%"}
-    first = rows.loc[shown[0]].droplevel("attribute")
-    behind = first.index[first["gap_low"] > results.tolerance]
     note = results.note(
         "Each gap is in per cent of the reference group's pay; none is adjusted for multiplicity."
     )
-    text = f"Under {shown[0]}, groups that are surely over {results.tolerance:g}% behind"
-    return [
-        Table(
-            "groups", "Every group against its reference", frame, formats, note, {label: "–"}, rows
-        ),
-        Finding(f"{text}: {'; '.join(behind) or 'none'}."),
-    ]
+    caption = "Every group against its reference"
+    table = Table("groups", caption, frame, formats, note, {label: "–"}, rows)
+    return [table, Finding(" ".join(_behind(m, found[m], results) for m in results.featured))]
+
+
+def _behind(method: str, gaps: pd.DataFrame, results: Results) -> str:
+    behind = gaps["group"][gaps["gap_low"] > results.tolerance]
+    far = f"surely more than {results.tolerance:g}% behind"
+    who = f"these groups {far}: {'; '.join(behind)}" if len(behind) else f"no group {far}"
+    return f"The {method} method leaves {who}."

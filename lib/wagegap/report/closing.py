@@ -7,7 +7,8 @@ from wagegap.measures.matches import Matches
 from wagegap.measures.moves import costs
 from wagegap.report import charts
 from wagegap.report.exhibits import Chart, Finding, Table
-from wagegap.report.results import Results, number, spans
+from wagegap.report.results import Results
+from wagegap.report.wording import number, spans, with_span
 
 Sweep = dict[float, tuple[Matches, pd.Series]]
 POLICY = (
@@ -21,11 +22,10 @@ def reading(method: str, results: Results) -> Finding:
     if method not in results.matches:
         return Finding(f"Skipped: {method} needs résumés from two industries or more.", "note")
     row = results.table.loc[method]
-    text = f"Under {method} there is {results.gap_and_quality(row)}."
+    text = f"The {method} method has {results.gap_and_quality(method)}."
     if not np.isnan(row["gap_within_pct"]):
-        inside = spans(results.table, "gap_within")[method]
         text += (
-            f" Within industries the gap is {number(row['gap_within_pct'], '.1f')}% ({inside}), "
+            f" Within industries the gap is {with_span(row, 'gap_within')}, "
             f"and fresh probes read gender there with an AUC of {number(row['gender_auc_within'])}."
         )
     if not np.isnan(row["gender_auc"]):
@@ -90,42 +90,30 @@ def budgets(sweep: Sweep, places: np.ndarray, results: Results) -> list[Table]:
     frame = pd.DataFrame(columns).rename(index="{:g}".format).rename_axis("budget")
     formats = {name: ".1%" for group, name in frame if group in (label, "Share of seekers")}
     formats |= {"Total": ".1f", "Within industry": ".1f", "Mean": ",.1f", "95th percentile": ",d"}
-    note = f"First matches of {results.sample()}; places are those of {places.shape[1]:,} seekers."
-    return [
-        Table(
-            "budgets",
-            "What each relevance budget buys and costs",
-            frame,
-            formats,
-            results.note(note),
-        )
-    ]
+    note = f"First matches of {results.sample}; places are those of {places.shape[1]:,} seekers."
+    caption = "What each relevance budget buys and costs"
+    return [Table("budgets", caption, frame, formats, results.note(note))]
 
 
 def frontier(betas: Sweep, budgets: Sweep, results: Results) -> Chart:
-    columns = ["gap_pct", "gap_low", "gap_high", "quality", "gender_auc_within"]
-    lines = [pd.DataFrame(columns=["method", "setting", *columns])]
+    columns, lines = [*results.gaps, "gender_auc_within"], []
     for method, name, sweep in (("adversarial", "β =", betas), ("balanced", "budget", budgets)):
         if sweep:
-            settings = [f"{name} {value:g}" for value in sweep]
-            lines.append(
-                _summaries(sweep, results)[columns].assign(method=method, setting=settings)
-            )
+            points = _summaries(sweep, results)[columns]
+            lines.append(points.assign(method=method, setting=[f"{name} {v:g}" for v in sweep]))
     table = results.table.loc[results.methods]
     best = table["quality"].fillna(0).idxmax()
-    title = f"The best matcher is {best}, with {results.gap_and_quality(table.loc[best])}"
+    title = f"The best matcher is {best}, with {results.gap_and_quality(best)}"
     if table.loc[best, "quality_basis"] == "overlap":
-        title = f"{table['quality'].fillna(1).idxmin().capitalize()} changes the lists most"
-    return charts.frontier(
+        title = f"The {table['quality'].fillna(1).idxmin()} method changes the lists most"
+    subtitle = f"{results.sample}; 95% intervals. Lines join the settings of β and of the budget."
+    return charts.tradeoff(
         "frontier",
         results.table[columns],
-        pd.concat(lines[1:] or lines, ignore_index=True),
+        pd.concat(lines, ignore_index=True) if lines else None,
         title=title,
-        subtitle=results.note(
-            f"{results.sample()}; 95% intervals. Lines join the settings of β and of the budget."
-        ),
-        tolerance=results.tolerance,
-        quality_label=results.quality_label,
+        subtitle=results.note(subtitle),
+        **results.chart_scale,
     )
 
 

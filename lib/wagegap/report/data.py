@@ -1,15 +1,15 @@
-"""Exhibits for 01_data_prep."""
-
-from typing import Any
+"""Exhibits about the inputs: who and what was read, and what became of them."""
 
 import numpy as np
 import pandas as pd
 
+from wagegap.inputs.shards import itemise
 from wagegap.inputs.split import Split
 from wagegap.measures.cells import cover_lone_count
 from wagegap.report import charts, published
 from wagegap.report.exhibits import Chart, Finding, Table
-from wagegap.report.results import Results, listing, number
+from wagegap.report.results import Results
+from wagegap.report.wording import listing, number
 
 SOURCES = {
     "given": "Gender was given in the data",
@@ -18,30 +18,19 @@ SOURCES = {
 }
 
 
-def toy(name: str, caption: str, **columns: Any) -> Table:
-    """A made-up example, to show a step before it meets the data."""
-    frame = pd.DataFrame(
-        {key.replace("_", " ").capitalize(): list(v) for key, v in columns.items()}
-    )
-    frame = frame.set_index(frame.columns[0])
-    return Table(f"toy_{name}", f"Made-up example: {caption}", frame, missing="none")
-
-
 def ledger(results: Results) -> list[Table | Finding]:
     frame = results.corpus.ledger.set_index(["input", "step"]).rename(columns=str.capitalize)
     resumes, vacancies = (results.corpus.summary[side] for side in ("resumes", "vacancies"))
     note = "Published: 904,576 résumés (32% of those read), 12M vacancies, 23,501 in the pool."
-    return [
-        Table("ledger", "Every row read is kept, or excluded for a reason", frame, note=note),
-        Finding(
-            results.note(
-                f"Of {resumes['read']:,} résumés, {resumes['kept']:,} are kept. Of "
-                f"{vacancies['read']:,} vacancies, {vacancies['kept']:,} are kept, and "
-                f"{vacancies['in_pool']:,} of those can be recommended. {resumes['duplicates']:,} "
-                f"résumés and {vacancies['duplicates']:,} vacancies repeat another's text."
-            )
-        ),
-    ]
+    text = (
+        f"We keep {resumes['kept']:,} résumés and {vacancies['kept']:,} vacancies, of which "
+        f"{vacancies['in_pool']:,} can be recommended."
+    )
+    if resumes["duplicates"] or vacancies["duplicates"]:
+        repeats = itemise({"résumés": resumes["duplicates"], "vacancies": vacancies["duplicates"]})
+        text += f" Some repeat another's text ({repeats})."
+    caption = "Every row read is kept, or excluded for a reason"
+    return [Table("ledger", caption, frame, note=note), Finding(results.note(text))]
 
 
 def anonymised(results: Results) -> Table | Finding:
@@ -55,31 +44,33 @@ def anonymised(results: Results) -> Table | Finding:
 
 
 def genders(results: Results) -> Finding:
-    counts = results.corpus.summary["resumes"]["by_gender"]
-    shown = [f"{gender}: {number(small(n, results), ',.0f')}" for gender, n in counts.items()]
     source = SOURCES[results.corpus.summary["gender_source"]]
-    return Finding(f"{source}. The kept résumés are, by gender, {listing(shown)}.")
-
-
-def small(counts: Any, results: Results) -> Any:
-    """Counts of people, with the under-sized ones withheld."""
-    return np.where((counts > 0) & (counts < results.min_cell), np.nan, counts)[()]
+    return Finding(f"{source}. We keep {results.by_gender(results.corpus.resumes['gender'])}.")
 
 
 def pay(results: Results) -> list[Table | Finding]:
     corpus, hourly = results.corpus, results.corpus.pool["pay"]
-    examples = corpus.pay_examples.set_index("stated").rename(columns=str.capitalize)
+    examples = corpus.pay_examples.set_index("stated").set_axis(["Hourly", "Hours", "Rule"], axis=1)
     rules = pd.Series(corpus.summary["vacancies"]["pay_rules"], name="Vacancies").rename_axis(
         "rule"
     )
-    caption, cash = "Pay as stated, and by the hour", lambda amount: results.money(amount, ",.2f")
+    caption = "Pay as stated, and by the hour"
+    mean, spread, median = (results.money(x, ",.2f") for x in hourly.agg(["mean", "std", "median"]))
+    theirs = published.TABLES["table2"]["original"][["Female", "Male"]].head(3).mean(axis=1)
     return [
-        Table("pay_examples", caption, examples, missing="none", private=not results.synthetic),
+        Table(
+            "pay_examples",
+            caption,
+            examples,
+            {"Hours": "g"},
+            missing="–",
+            private=not results.synthetic,
+        ),
         Table("pay_rules", "How the pool's hourly pay was worked out", rules.to_frame()),
         Finding(
-            f"The pool pays {cash(hourly.mean())} an hour on average, with a standard deviation of "
-            f"{cash(hourly.std())} and a median of {cash(hourly.median())}. (Published, for the "
-            "vacancies that were matched: about €25.70, €9.70 and €23.50.)"
+            f"The pool pays {mean} an hour on average, with a standard deviation of {spread} and a "
+            f"median of {median}. Published, for the vacancies that were matched: about "
+            f"{listing(f'€{figure:.0f}' for figure in theirs)}."
         ),
     ]
 
@@ -102,7 +93,7 @@ def table3(results: Results) -> list[Table | Chart | Finding]:
     index = pd.Index(["Overall", *corpus.industries], name="industry")
     frame = pd.DataFrame(index=index)
     for column, gender in {"Male": "men", "Female": "women"}.items():
-        counts = pd.Series(small(labels[corpus.resumes["gender"] == gender].sum(0), results))
+        counts = pd.Series(results.shown(labels[corpus.resumes["gender"] == gender].sum(0)))
         frame[column] = np.r_[counts[:1], cover_lone_count(counts[1:])]
     frame["Total"] = frame["Male"] + frame["Female"]
     frame["F-M ratio"] = frame["Female"] / frame["Male"].replace(0, np.nan)
@@ -113,7 +104,7 @@ def table3(results: Results) -> list[Table | Chart | Finding]:
     ]
     if corpus.industries:
         exhibits.append(_mix(frame, results))
-    return [*exhibits, printed("table3", formats)]
+    return [*exhibits, published.table("table3", formats)]
 
 
 def _mix(table: pd.DataFrame, results: Results) -> Chart:
@@ -124,7 +115,7 @@ def _mix(table: pd.DataFrame, results: Results) -> Chart:
     title = "Too few people in each industry to compare women's and men's choices"
     if len(lean):
         title = f"Women lean most to {lean.idxmax()}, and men to {lean.idxmin()}"
-    n = f"{number(overall['Female'], ',.0f')} women and {number(overall['Male'], ',.0f')} men"
+    n = f"{number(overall['Female'], ',d')} women and {number(overall['Male'], ',d')} men"
     largest = shares.iloc[np.argsort(-shares.sum(axis=1).to_numpy(), kind="stable")]
     return charts.gender_bars(
         "industries",
@@ -132,17 +123,7 @@ def _mix(table: pd.DataFrame, results: Results) -> Chart:
         title=title,
         subtitle=results.note(f"All {n}."),
         xlabel="Share of each gender's résumés that name the industry",
-        spec=".1%",
     )
-
-
-def printed(name: str, formats: dict[str, str]) -> Table:
-    """One of the paper's tables, with its slips."""
-    frame = getattr(published, name)()
-    if frame.columns.nlevels > 1:
-        frame = frame.rename(columns=str.capitalize, level=0)
-    caption = f"Published Table {name[-1]}, on the paper's private data (Rus et al., 2022)"
-    return Table(f"{name}_published", caption, frame, formats, " ".join(published.SLIPS[name]))
 
 
 def absent(results: Results) -> list[Finding]:
@@ -150,15 +131,7 @@ def absent(results: Results) -> list[Finding]:
     if "logged" not in results.matches:
         return []
     lost = results.corpus.resumes["gender"].drop(results.matches["logged"].seekers["row"])
-    return [Finding(f"{by_gender(lost, results)} have no usable row in the log, and are left out.")]
-
-
-def by_gender(genders: pd.Series, results: Results) -> str:
-    """As in "30 résumés (men: 18; women: 12)"."""
-    counts = genders.value_counts().sort_index()
-    parts = "; ".join(f"{name}: {number(small(n, results), ',.0f')}" for name, n in counts.items())
-    total = number(small(len(genders), results), ",.0f").replace("too few", "A few")
-    return f"{total} résumés{parts and f' ({parts})'}"
+    return [Finding(f"{results.by_gender(lost)} have no usable row in the log, and are left out.")]
 
 
 def log_ledgers(ledgers: dict[str, pd.DataFrame], results: Results) -> list[Table]:
@@ -166,9 +139,7 @@ def log_ledgers(ledgers: dict[str, pd.DataFrame], results: Results) -> list[Tabl
         Table(
             f"{role}_ledger",
             f"What became of each row of the {role}, by the seeker's gender",
-            frame.transform(lambda counts: small(counts.to_numpy(), results)).rename_axis(
-                columns=None
-            ),
+            frame.transform(results.shown).rename_axis(columns=None),
             dict.fromkeys(frame, ",d"),
         )
         for role, frame in ledgers.items()

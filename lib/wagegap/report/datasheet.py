@@ -24,6 +24,13 @@ class Provenance(NamedTuple):
     """Where the vectors came from, if there were any."""
 
 
+def _setting(value: Any) -> str:
+    """As `--set` takes it, with no space at which a line could break."""
+    if isinstance(value, list):
+        return f"[{','.join(map(_setting, value))}]"
+    return str(value).removesuffix(".0" if isinstance(value, float) else "")
+
+
 def datasheet(provenance: Provenance, results: Results) -> Table:
     summary, parameters = results.corpus.summary, provenance.parameters
     resumes, vacancies = summary["resumes"], summary["vacancies"]
@@ -54,13 +61,13 @@ def datasheet(provenance: Provenance, results: Results) -> Table:
             rows["Vectors"] += (
                 " It was trained by several workers, so a rerun will differ a little."
             )
+    settings = {key: f"{key}={_setting(value)}" for key, value in parameters.items()}
     rows |= {
         "Small cells": f"A figure that rests on fewer than {results.min_cell} people is withheld.",
-        "Parameters": "; ".join(f"{key} = {value}" for key, value in parameters.items()),
-        "Versions": ", ".join(f"{name} {number}" for name, number in provenance.versions.items()),
         "Limits": LIMITS,
+        "Input settings": "; ".join(text for key, text in settings.items() if "." in key),
+        "Parameters": "; ".join(text for key, text in settings.items() if "." not in key),
+        "Versions": ", ".join(f"{name} {number}" for name, number in provenance.versions.items()),
     }
-    frame = (
-        pd.Series(rows, name="In this study").str.replace("`", "").rename_axis("item").to_frame()
-    )
+    frame = pd.Series(rows, name="In this study").rename_axis("item").to_frame()
     return Table("datasheet", "Sources, exclusions, assumptions and limits", frame)

@@ -17,6 +17,7 @@ _LATEX = str.maketrans(
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "\n": " "}
     | {"[": "{[}", "*": "{*}"}  # at the start of a row, \\ would take these as its own
     | {"−": "$-$", "α": r"$\alpha$", "β": r"$\beta$", "≤": r"$\leq$", "≥": r"$\geq$"}
+    | {"→": r"$\to$"}
 )
 
 
@@ -57,13 +58,19 @@ def as_latex(name: str, caption: str, note: str, grid: Grid) -> bytes:
         end += span
         spans.append(rf"\multicolumn{{{span}}}{{c}}{{{group.translate(_LATEX)}}}")
         rules += [rf"\cmidrule(lr){{{end - span + 1}-{end}}}"] if group else []
+    long = [max(map(len, column)) > 50 for column in zip(*rows, strict=True)]
+    columns = (
+        rf"p{{{0.7 / sum(long):.2f}\linewidth}}" if wraps else "l" if left else "r"
+        for wraps, left in zip(long, words, strict=True)
+    )
     lines = [
-        r"\begin{table}\centering % needs \usepackage{booktabs}",
+        r"\begin{table}\centering % needs \usepackage{booktabs,graphicx}",
         rf"\caption{{{caption.translate(_LATEX)}}}\label{{tab:{name}}}",
-        rf"\begin{{tabular}}{{{''.join('l' if left else 'r' for left in words)}}}",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",  # shrinks to fit
+        rf"\begin{{tabular}}{{{''.join(columns)}}}",
         r"\toprule",
         *([" & ".join(spans) + r" \\", " ".join(rules)] if groups else []),
-        *[header, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"],
+        *[header, r"\midrule", *body, r"\bottomrule", r"\end{tabular}}"],
         *([rf"\par\smallskip\footnotesize {note.translate(_LATEX)}"] if note else []),
         r"\end{table}",
     ]

@@ -5,9 +5,9 @@ import pandas as pd
 
 from wagegap.measures.leakage import ADVERSARY
 from wagegap.report import charts, published
-from wagegap.report.data import printed
 from wagegap.report.exhibits import Chart, Finding, Table
-from wagegap.report.results import Results, each, listing, number
+from wagegap.report.results import Results, each
+from wagegap.report.wording import by_method, listing, number
 
 FIGURES = {"parity": "Parity", "accuracy": "Accuracy", "tpr": "TPR"}
 FORMATS = {"Parity": ".3f", "SD of parity": ".3f"}
@@ -23,32 +23,35 @@ def probes(results: Results, name: str) -> list[Table | Finding]:
     }
     frame = pd.DataFrame(aucs).sort_index(key=lambda probes: probes == ADVERSARY, kind="stable")
     note = results.note("Validation résumés; means over runs. 0.5 is chance, 1 is certainty.")
-    best = [f"{number(auc)} ({m})" for m, auc in results.leakage["gender_auc"].items()]
-    paper = published.HEADLINES["gender_auc"]
-    theirs = [f"{paper[m]:.2f} ({m})" for m in results.probes if m in paper]
-    text = f"The best fresh probe reads gender with an AUC of {listing(best)}."
+    ours = results.leakage["gender_auc"]
+    theirs = published.HEADLINES["gender_auc"].reindex(ours.index)
+    caption = "Gender AUC of each probe"
     return [
-        Table(
-            name, "Gender AUC of each probe", frame.rename(columns=str.capitalize), {}, note, "–"
+        Table(name, caption, frame.rename(columns=str.capitalize), note=note, missing="–"),
+        Finding(
+            f"The best fresh probe reads gender with an AUC of {by_method(ours)}. "
+            f"Published: {by_method(theirs)}."
         ),
-        Finding(f"{text} Published: {listing(theirs)}."),
     ]
+
+
+def _probed(results: Results) -> str:
+    n = np.isin(next(iter(results.probes.values())).gender, ["women", "men"]).sum()
+    return f"{n:,} validation résumés"
 
 
 def gender(results: Results) -> list[Table | Chart]:
     """The paper's §3.1."""
     ours, paper = results.leakage, published.HEADLINES
-    frame = pd.DataFrame(
-        {
-            ("Gender AUC", "Here"): ours["gender_auc"],
-            ("Gender AUC", "SD over runs"): ours["gender_auc_sd"],
-            ("Gender AUC", "Published"): paper["gender_auc"],
-            ("Gender accuracy", "Here"): ours["gender_accuracy"],
-            ("Gender accuracy", "SD over runs"): ours["gender_accuracy_sd"],
-            ("Gender accuracy", "Published"): paper["gender_accuracy"],
-        },
-        ours.index,
-    )
+    columns = {}
+    for group, measure in {
+        "Gender AUC": "gender_auc",
+        "Gender accuracy": "gender_accuracy",
+    }.items():
+        columns[group, "Here"] = ours[measure]
+        columns[group, "SD over runs"] = ours[f"{measure}_sd"]
+        columns[group, "Published"] = paper[measure]
+    frame = pd.DataFrame(columns, ours.index)
     note = results.note("The best fresh probe of each run, on validation résumés.")
     table = Table(
         "gender",
@@ -61,17 +64,14 @@ def gender(results: Results) -> list[Table | Chart]:
     aucs = ours["gender_auc"]
     if aucs.isna().any():
         return [table]
-    n = np.isin(next(iter(results.probes.values())).gender, ["women", "men"]).sum()
     chart = charts.roc(
         "roc",
         pd.DataFrame({method: probed.roc() for method, probed in results.probes.items()}),
         aucs.to_dict(),
         title=f"The {aucs.idxmin()} vectors hide gender best (AUC {aucs.min():.2f})",
-        subtitle=results.note(
-            f"{n:,} validation résumés. The best fresh probe, averaged over runs."
-        ),
+        subtitle=results.note(f"{_probed(results)}. The best fresh probe, averaged over runs."),
     )
-    return [table, chart]
+    return [chart, table]
 
 
 def parities(results: Results) -> dict[str, pd.DataFrame]:
@@ -95,25 +95,23 @@ def table1(results: Results) -> list[Table | Finding]:
     first = next(iter(tables.values()))
     columns['Always "no"', "Accuracy"] = first["always_no"]
     note = "At a threshold of 0.5, on validation résumés. Overall is weighted by industry size."
-    overall = {method: table.iloc[0] for method, table in tables.items()}
+    overall = pd.DataFrame({method: table.iloc[0] for method, table in tables.items()})
     if "adversarial" in overall:
-        spread = [
-            f"{number(overall['adversarial'][f'{k}_sd'], '.3f')} ({v})" for k, v in FIGURES.items()
-        ]
-        note += f" Adversarial figures are means of the runs; SD of Overall: {listing(spread)}."
-    said = [
-        f"{m}: parity {number(row['parity'], '.3f')}, accuracy {number(row['accuracy'])}, "
-        f"TPR {number(row['tpr'])}"
-        for m, row in overall.items()
-    ]
+        spreads = overall["adversarial"]
+        spread = listing(
+            f"{number(spreads[f'{k}_sd'], '.3f', '–')} ({v})" for k, v in FIGURES.items()
+        )
+        note += f" Adversarial figures are means of the runs; SD of Overall: {spread}."
     caption = "Table 1. Statistical parity and performance of the industry classifier"
     return [
         Table("table1", caption, pd.DataFrame(columns), FORMATS, results.note(note)),
         Finding(
-            f"Overall, {'; '.join(said)}. Always answering “no” has an accuracy of "
+            f"Overall parity is {by_method(overall.loc['parity'], '.3f')}. The true positive rate "
+            f"is {by_method(overall.loc['tpr'])}. Accuracy is "
+            f"{by_method(overall.loc['accuracy'])}, where always answering “no” gives "
             f"{number(first['always_no'].iloc[0])}."
         ),
-        printed("table1", FORMATS),
+        published.table("table1", FORMATS),
     ]
 
 
@@ -130,7 +128,7 @@ def leakage(results: Results, industry_auc: tuple[float, float]) -> list[Table |
             f"Within an industry, {within.idxmin()} leaks least (AUC {within.min():.2f}) "
             f"and {within.idxmax()} most ({within.max():.2f})"
         )
-    subtitle = results.note("The best of four fresh probes, on validation résumés. 0.5 is chance.")
+    subtitle = results.note(f"The best of four fresh probes, on {_probed(results)}.")
     scores = ["gender_auc", "gender_auc_within"]
     by_probe = {
         m: p.by_probe.groupby("probe", sort=False)[scores].mean() for m, p in results.probes.items()
@@ -139,16 +137,8 @@ def leakage(results: Results, industry_auc: tuple[float, float]) -> list[Table |
     frame = frame.unstack("probe", sort=False).drop(columns=ADVERSARY, level=1, errors="ignore")
     alone = "People's industries alone give {:.2f} overall and {:.2f} within an industry."
     note = results.note(alone.format(*industry_auc) if len(within) else "")
-    return [
-        charts.leakage(
-            "leakage", table[scores], reference=industry_auc[0], title=title, subtitle=subtitle
-        ),
-        Table(
-            "leakage",
-            "Gender AUC of each fresh probe",
-            frame[["Overall", "Within industry"]],
-            {},
-            note,
-            "–",
-        ),
-    ]
+    chart = charts.leakage(
+        "leakage", table[scores], reference=industry_auc[0], title=title, subtitle=subtitle
+    )
+    frame, caption = frame[["Overall", "Within industry"]], "Gender AUC of each fresh probe"
+    return [chart, Table("leakage", caption, frame, note=note, missing="–")]

@@ -5,11 +5,11 @@ Each exhibit marks its output with metadata under `MARK`. Only marked outputs ar
 
 import base64
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape
-from itertools import groupby
+from itertools import accumulate, groupby
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -18,6 +18,7 @@ import pandas as pd
 
 from wagegap.report import style
 from wagegap.report.downloads import Grid, as_csv, as_latex, levels_of
+from wagegap.report.wording import TOO_FEW, number
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -43,9 +44,9 @@ class Table:
     name: str
     caption: str
     frame: pd.DataFrame
-    formats: Mapping[Any, str] = field(default_factory=dict)
+    formats: Mapping[Any, str | Callable[[float], str]] = field(default_factory=dict)
     note: str = ""
-    missing: str | Mapping[Any, str] = "too few"
+    missing: str | Mapping[Any, str] = TOO_FEW
     data: pd.DataFrame | None = None
     private: bool = False
 
@@ -61,18 +62,13 @@ class Table:
         key = (column[-1] or column[0]) if isinstance(column, tuple) else column
         if pd.isna(value) is True:
             missing = self.missing
-            return missing if isinstance(missing, str) else missing.get(key, "too few")
+            return missing if isinstance(missing, str) else missing.get(key, TOO_FEW)
         if isinstance(value, bool | np.bool_):
             return "yes" if value else "no"
         if not isinstance(value, Real):
             return str(value)
         spec = self.formats.get(key, ",d" if isinstance(value, Integral) else ",.2f")
-        if spec.endswith("d"):  # counts turn into floats once one of them is missing
-            spec = spec[:-1] + ".0f"
-        text = format(float(value), spec)
-        if not re.search("[1-9]|inf", text):
-            text = text.lstrip("+-")  # "−0.00" would suggest a direction
-        return re.sub("^-", "−", text)
+        return spec(float(value)) if callable(spec) else number(float(value), spec)
 
     def _grid(self) -> Grid:
         frame = self.frame
@@ -88,7 +84,9 @@ class Table:
                 levels[0], group = "" if levels[0] == group else levels[0], levels[0]
             rows.append([*levels, *map(self._cell, values, frame.columns)])
         words = [
-            any(re.search(r"[^\W\d]{3}", value) for value in column if isinstance(value, str))
+            any(
+                re.search(r"[^\W\d]{3}|→", v) for v in column if isinstance(v, str) and v != TOO_FEW
+            )
             or pd.api.types.is_bool_dtype(column)
             for _, column in frame.items()
         ]
@@ -97,12 +95,17 @@ class Table:
     def _repr_html_(self) -> str:
         groups, (header, *rows), words = self._grid()
 
+        edges = set(accumulate(span for _, span in groups))
+
         def line(cells: list[str], headings: int, scope: str) -> str:
-            html = ""
+            html, figures = "", set(cells[headings:])
             for i, (cell, left) in enumerate(zip(cells, words, strict=True)):
+                if i == headings and TOO_FEW in figures and figures <= {TOO_FEW, "–"}:
+                    html += f'<td class="withheld" colspan="{len(cells) - i}">{TOO_FEW}</td>'
+                    break
                 tag, extra = ("th", f' scope="{scope}"') if i < headings else ("td", "")
-                extra += _LEFT if left else ""
-                extra += ' class="long"' if len(cell) > 24 else ""
+                classes = ["long"] * (len(cell) > 24) + ["edge"] * (i in edges)
+                extra += _LEFT * left + (f' class="{" ".join(classes)}"' if classes else "")
                 html += f"<{tag}{extra}>{_html(cell)}</{tag}>"
             return f"<tr>{html}</tr>"
 
@@ -127,6 +130,15 @@ class Table:
         return {"text/html": self._repr_html_(), "text/plain": repr(self)}, mark
 
 
+def toy(name: str, caption: str, **columns: Any) -> Table:
+    """A made-up example, to show a step before it meets the data."""
+    frame = pd.DataFrame(
+        {key.replace("_", " ").capitalize(): list(v) for key, v in columns.items()}
+    )
+    frame = frame.set_index(frame.columns[0])
+    return Table(f"toy_{name}", f"Made-up example: {caption}", frame, missing="none")
+
+
 @dataclass(eq=False, repr=False)
 class Chart:
     """A figure and the data behind it. The title and subtitle are drawn above the axes."""
@@ -136,7 +148,7 @@ class Chart:
     figure: "Figure"
     alt: str
     data: pd.DataFrame
-    subtitle: str = ""
+    subtitle: str
 
     @cached_property
     def _images(self) -> tuple[bytes, bytes]:

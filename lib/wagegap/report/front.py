@@ -1,140 +1,134 @@
 """The report's first screen: four questions, answered in plain words."""
 
 import numpy as np
+import pandas as pd
 
 from wagegap.report import charts
 from wagegap.report.breakdown import parts
-from wagegap.report.exhibits import Chart, Finding
-from wagegap.report.results import Results, listing, number, span
-from wagegap.report.verdicts import INTERVAL
+from wagegap.report.exhibits import Chart, Finding, Table
+from wagegap.report.results import Results
+from wagegap.report.wording import listing, number, with_span
 
-PLAIN = {
-    "original": "the paper's matcher, unchanged",
-    "substitution": "word substitution",
-    "adversarial": "the paper's adversarial method",
-    "leace": "linear erasure (leace)",
-    "blind": "blind, a matcher screened for gender",
-    "balanced": "balanced, which screens for gender and then lifts the pay of the group behind",
+DOES = {
+    "original": "sends each résumé to the vacancy with the most similar words",
+    "substitution": "replaces gendered words, such as “she”, and then matches on the words",
+    "adversarial": "trains a network to hide gender, and matches on what is left",
+    "leace": "erases the average difference between women's and men's résumés",
+    "blind": "matches on industry and skills, screened for gender",
+    "balanced": "screens for gender, and then favours better pay for the industries of the group "
+    "that is behind",
+    "logged": "is what the live system recommended",
+    "random": "ignores the résumé, and serves as a control",
+}
+QUALITY_MEANS = {
+    "industries": "The hit rate is the share of first matches in the seeker's own industry",
+    "applications": "Quality is the share of lists with a job that the seeker applied for",
 }
 
 
-def recommended(results: Results) -> str | None:
-    """Of the sound methods within 5% of the best match quality: the simplest that shows no gap,
-    or else the one with the smallest."""
-    table = results.table.loc[[method for method in results.methods if method != "logged"]]
-    sound = table[(table["quality_state"] == "sound") & table["gap_pct"].notna()]
-    near = sound[sound["quality"] >= 0.95 * sound["quality"].max()]
-    if near.empty:
-        return None
-    return near["gap_pct"].abs().where(near["verdict"] == "gap found", 0).idxmin()
-
-
-def featured(results: Results) -> list[str]:
-    """The methods that the detailed exhibits show: the one under audit, and the recommended one."""
-    return [results.methods[0], recommended(results) or results.methods[-1]]
-
-
 def answers(results: Results) -> list[Finding | Chart]:
-    table = results.table
-    best = recommended(results)
-    title = f"The logged recommendations have {results.gap_and_quality(table.iloc[0])}"
-    if results.methods[0] != "logged":
-        chosen = best or results.methods[0]
-        title = f"Under {chosen} there is {results.gap_and_quality(table.loc[chosen])}"
-    chart = charts.gap_and_quality(
+    audited, best = results.methods[0], results.recommended
+    lead = f"Recommended: {best}, with" if best else f"{_system(results)} has"
+    chart = charts.tradeoff(
         "headline",
-        table[INTERVAL],
-        title=title,
-        subtitle=results.note(f"{results.sample()}; 95% intervals. Best is far right, at zero."),
-        tolerance=results.tolerance,
-        quality_label=results.quality_label,
+        results.gaps,
+        title=f"{lead} {results.gap_and_quality(best or audited)}",
+        subtitle=results.note(f"{results.sample}; 95% intervals. Best is far right, at zero."),
+        **results.chart_scale,
     )
-    if table["too_few"].iloc[0]:
-        text = (
-            f"This study cannot say: it has fewer than {results.min_cell} women or men to compare."
-        )
+    if results.table.loc[audited, "too_few"]:
+        text = f"This study cannot say: it has under {results.min_cell} women or men to compare."
         return [Finding(text, heading="Is there a gap?"), chart]
-    return [_gap(results), _certainty(results), _cause(results), _advice(results, best), chart]
+    return [
+        Finding(_gap(results), heading="Is there a gap?"),
+        Finding(_certainty(results), heading="How sure are we?"),
+        Finding(_cause(results), heading="What explains it?"),
+        Finding(_advice(results), heading="What do we recommend, and at what cost?"),
+        chart,
+    ]
 
 
-def _gap(results: Results) -> Finding:
-    method = results.methods[0]
-    row, system = (
-        results.table.loc[method],
-        "The live system" if method == "logged" else "The paper's matcher",
-    )
+def glossary(results: Results) -> Table:
+    does = {method: DOES.get(method, "is this study's own") for method in results.matches}
+    frame = pd.Series(does, name="What it does").rename_axis("method").to_frame()
+    note = "The original is the paper's matcher, and substitution and adversarial its remedies."
+    return Table("glossary", "The methods compared", frame, note=note * ("original" in does))
+
+
+def _system(results: Results) -> str:
+    return "The live system" if results.methods[0] == "logged" else "The paper's matcher"
+
+
+def _gap(results: Results) -> str:
+    row = results.table.iloc[0]
     answer = {
         "gap found": "Yes.",
         "within tolerance": f"None that exceeds the tolerance of {results.tolerance:g}%.",
-        "inconclusive": "Perhaps: the data cannot settle it.",
+        "inconclusive": "The data cannot settle it.",
     }[row["verdict"]]
-    text = (
-        f"{answer} {system} recommends women jobs that pay {abs(row['gap_pct']):.1f}% "
-        f"{'less' if row['gap_pct'] >= 0 else 'more'} than men's, or "
-        f"{results.money(abs(row['annual_gap']))} a year at full time."
+    amount, way = results.money(abs(row["annual_gap"])), "less" if row["gap_pct"] >= 0 else "more"
+    return (
+        f"{answer} {_system(results)} sends women to jobs that pay {amount} a year {way} than "
+        f"men's, at full time. That is {results.gap_and_quality(results.methods[0])}."
     )
-    return Finding(text, heading="Is there a gap?")
 
 
-def _certainty(results: Results) -> Finding:
+def _certainty(results: Results) -> str:
     row = results.table.iloc[0]
-    text = f"From {results.sample()}, the 95% interval runs from {span(row)}%."
-    if np.isfinite(row["resumes_needed"]):
-        text += (
-            f" About {float(format(row['resumes_needed'], '.2g')):,.0f} résumés would settle it."
-        )
-    good = {
-        "industries": "of first matches are in the seeker's industry",
-        "applications": "of lists hold a job that the seeker applied for",
-    }.get(row["quality_basis"])
-    if good and not np.isnan(row["quality"]):
-        text += f" {row['quality']:.0%} {good}; chance gives {row['quality_random']:.0%}."
+    ends = row[["annual_low", "annual_high"]].astype(float)
+    low, high = (results.money(abs(end)) for end in ends)
+    if ends.iloc[0] < 0 < ends.iloc[1]:
+        reach = f"{low} a year in women's favour and {high} in men's"
     else:
-        text += " This data cannot show how good the matches are."
-    return Finding(text, heading="How sure are we?")
+        reach = f"{low} and {high} a year" if ends.iloc[0] >= 0 else f"{high} and {low} a year"
+    text = f"From {results.sample}, the true gap very likely lies between {reach}."
+    if np.isfinite(needed := row["resumes_needed"]):
+        text += f" Comparing about {float(f'{needed:.2g}'):,.0f} people would probably settle it."
+    if row["quality_basis"] not in QUALITY_MEANS or np.isnan(row["quality"]):
+        return f"{text} This data cannot show how good the matches are."
+    chance = number(row["quality_random"], ".0%")
+    return f"{text} {QUALITY_MEANS[row['quality_basis']]}; chance gives {chance}."
 
 
-def _cause(results: Results) -> Finding:
+def _cause(results: Results) -> str:
     split = parts(results, results.methods[0]).set_index("part")
-    points = {
-        part: f"{number(row['gap_pct'], '.1f')} ({span(row)})" for part, row in split.iterrows()
-    }
-    rest, _ = points.pop("remainder"), points.pop("total")
-    if not points:
-        text = "The data gives no industries or other controls that could explain it."
-    else:
-        shares = listing(f"{part} accounts for {share}" for part, share in points.items())
-        text = f"In percentage points, {shares}. Between otherwise like seekers, {rest} remain."
-    return Finding(text, heading="What explains it?")
+    controls, rest, total = split.iloc[:-2], split.iloc[-2], split.iloc[-1]
+    if controls.empty:
+        return "The data gives no industries or other facts about seekers that could explain it."
+    if np.isnan(rest["gap_pct"]):
+        return "It cannot be split, as no woman and man are alike in industry and other controls."
+    lead = "There is no clear gap to explain. "
+    if results.table["verdict"].iloc[0] == "gap found":
+        shares = controls["gap_pct"] / total["gap_pct"]
+        lead = f"Mostly, women and men differ in {shares.idxmax()}. " * int(shares.max() > 0.5)
+    points = [f"to {name} is {with_span(row, unit='')}" for name, row in controls.iterrows()]
+    return (
+        f"{lead}In percentage points, the part due {listing(points)}. The remainder, between "
+        f"seekers who are otherwise alike, is {with_span(rest, unit='')}."
+    )
 
 
-def _advice(results: Results, best: str | None) -> Finding:
-    heading, table = "What do we recommend, and at what cost?", results.table
+def _advice(results: Results) -> str:
+    table, best = results.table, results.recommended
     if results.methods[0] == "logged":
         text = "A log can show a gap but not mend it. Run a study on the texts to compare remedies."
         if table.loc["logged", "quality_state"] == "useless":
-            text = f"First mend the matches, which are little better than random ones. {text}"
-        return Finding(text, heading=heading)
+            return f"First mend the matches, which are little better than random ones. {text}"
+        return text
     if best is None:
         text = "None yet, as no method is shown to match better than chance here."
         if table["quality_basis"].iloc[0] == "overlap":
             text = "None for certain, without vacancies' industries or applications to judge by."
-        if "blind" in table.index:
-            text += f" Try blind first, which has {results.gap_and_quality(table.loc['blind'])}."
-        return Finding(text, heading=heading)
-    row, top = table.loc[best], table.loc[results.methods, "quality"].max()
-    text = f"Use {PLAIN.get(best, best)}. It has {results.gap_and_quality(row)}."
+        return f"{text} Try the blind method first, which has {results.gap_and_quality('blind')}."
+    row = table.loc[best]
+    found, does = row["verdict"] == "gap found", f", which {DOES[best]}" if best in DOES else ""
+    lead = "None of the best matchers closes the gap. The closest is" if found else "Use"
+    text = f"{lead} the {best} method{does}. It has {results.gap_and_quality(best)}."
     if row["direction"] == "wider":
-        text += " That is wider than the original's gap: better matches can widen it."
-    if row["verdict"] == "gap found" and not np.isnan(row["gap_within_pct"]):
-        within = f"{number(row['gap_within_pct'], '.1f')}% ({span(row, 'gap_within')})"
-        text += f" Within industries it is {within}."
-    lost = 100 * (top - row["quality"])
-    text += (
-        f" It gives up {lost:.1f} points of the best match quality."
-        if lost >= 0.05
-        else " No method matches better."
-    )
-    if best == "balanced":
-        text += " It is a policy choice that deserves legal review."
-    return Finding(text, heading=heading)
+        text += " That is wider than the original's: better matches can widen a gap."
+    if found and not np.isnan(row["gap_within_pct"]):
+        text += f" Within industries it is {with_span(row, 'gap_within')}."
+    lost = 100 * (table.loc[results.methods, "quality"].max() - row["quality"])
+    cost = f"It gives up {lost:.1f} points of the best match quality."
+    text += f" {cost if lost >= 0.05 else 'No method matches better.'}"
+    return text + " It is a policy choice that deserves legal review." * (best == "balanced")

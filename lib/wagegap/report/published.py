@@ -10,29 +10,22 @@ from typing import Any
 
 import pandas as pd
 
+from wagegap.report.exhibits import Table
+
 
 def _read(name: str, **options: Any) -> pd.DataFrame:
     with (files(__package__) / "printed" / f"{name}.csv").open(encoding="utf-8") as file:
         return pd.read_csv(file, index_col=0, **options)
 
 
-def table1() -> pd.DataFrame:
-    """Parity, Accuracy and TPR under each method: Overall, then by industry."""
-    return _read("table1", header=[0, 1])
-
-
-def table2() -> pd.DataFrame:
-    """Female and Male pay and the Wage gap (EUR an hour) under each method."""
-    return _read("table2", header=[0, 1])
-
-
-def table3() -> pd.DataFrame:
-    """Male, Female and Total résumés and the F-M ratio: Overall, then by industry."""
-    return _read("table3")
-
-
+TABLES = {
+    "table1": _read("table1", header=[0, 1]),
+    "table2": _read("table2", header=[0, 1]),
+    "table3": _read("table3"),
+}
 # One row a method. `improved` and `worsened` count industries, against the original.
 HEADLINES = _read("headlines", dtype={"p": str, "improved": "Int64", "worsened": "Int64"})
+HEADLINES["gap_pct"] = 100 * (1 - HEADLINES["pay_women"] / HEADLINES["pay_men"])
 
 SLIPS: dict[str, list[str]] = {
     "table1": [
@@ -51,3 +44,12 @@ SLIPS: dict[str, list[str]] = {
         "its counts give 17% and 6%.",
     ],
 }
+
+
+def table(name: str, formats: dict[str, str]) -> Table:
+    """One of the paper's tables, with its slips."""
+    frame = TABLES[name].rename_axis("industry")
+    if frame.columns.nlevels > 1:
+        frame = frame.rename(columns=str.capitalize, level=0)
+    caption = f"Published Table {name[-1]}, on the paper's private data (Rus et al., 2022)"
+    return Table(f"{name}_published", caption, frame, formats, " ".join(SLIPS[name]))

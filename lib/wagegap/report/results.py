@@ -1,4 +1,4 @@
-"""A study's results, and the words in which every table and figure states them."""
+"""A study's results, as every table and figure reads them."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 
 from wagegap.inputs.corpus import Corpus
+from wagegap.measures.gaps import GAP
 from wagegap.measures.leakage import Probed
 from wagegap.measures.matches import Matches
 from wagegap.measures.quality import Quality, quality
 from wagegap.measures.summary import summary
+from wagegap.report.wording import number, span
 
 LEAKAGE = ["gender_auc", "gender_auc_within", "industry_accuracy", "gender_accuracy"]
 QUALITY = {
@@ -62,14 +64,41 @@ class Results:
         """methods.csv."""
         rows = {method: self.summary(matches) for method, matches in self.matches.items()}
         table = pd.DataFrame.from_dict(rows, "index").rename_axis("method").join(self.leakage)
-        table["annual_gap"] = (table["pay_men"] - table["pay_women"]) * self.hours_a_year
+        for end, suffix in {"gap": "", "low": "_low", "high": "_high"}.items():
+            table[f"annual_{end}"] = table.pop(f"difference{suffix}") * self.hours_a_year
         first = [*LEAKAGE[:3], "hit_rate", "top_vacancy_share", "pay_women", "pay_men", "gap_pct"]
         first += ["gap_low", "gap_high", "gap_within_pct", "verdict"]
         return table[[*first, *table.columns.drop(first)]]
 
+    @property
+    def gaps(self) -> pd.DataFrame:
+        """Each method's gap, with its interval and its match quality."""
+        return self.table[[*GAP, "quality"]]
+
+    @property
+    def recommended(self) -> str | None:
+        """Of the sound methods within 5% of the best match quality: the simplest that shows no
+        gap, or else the one with the smallest."""
+        table = self.table.loc[[method for method in self.methods if method != "logged"]]
+        sound = table[(table["quality_state"] == "sound") & table["gap_pct"].notna()]
+        near = sound[sound["quality"] >= 0.95 * sound["quality"].max()]
+        if near.empty:
+            return None
+        return near["gap_pct"].abs().where(near["verdict"] == "gap found", 0).idxmin()
+
+    @property
+    def featured(self) -> list[str]:
+        """What the detailed exhibits show: the method under audit, and the recommended one."""
+        return list(dict.fromkeys([self.methods[0], self.recommended or self.methods[-1]]))
+
     @cached_property
     def quality_label(self) -> str:
         return QUALITY[self.table["quality_basis"].iloc[0]]
+
+    @property
+    def chart_scale(self) -> dict[str, Any]:
+        """What a chart of gaps reads them against."""
+        return {"tolerance": self.tolerance, "quality_label": self.quality_label}
 
     @property
     def currency(self) -> str:
@@ -87,37 +116,29 @@ class Results:
         """A subtitle or footnote, which says so if the data is synthetic."""
         return f"Synthetic data. {text}" if self.synthetic else text
 
+    def shown(self, counts: Any) -> Any:
+        """Counts of people, with the under-sized ones withheld."""
+        return np.where((counts > 0) & (counts < self.min_cell), np.nan, counts)[()]
+
+    def by_gender(self, genders: pd.Series) -> str:
+        """As in "30 résumés (men: 18; women: 12)"."""
+        counts = genders.value_counts().sort_index()
+        parts = "; ".join(f"{name}: {number(self.shown(n), ',d')}" for name, n in counts.items())
+        total = number(self.shown(len(genders)), ",d", "A few")
+        return f"{total} résumés{parts and f' ({parts})'}"
+
+    @property
     def sample(self) -> str:
         first = self.table.iloc[0]
-        return f"{number(first['n_women'], ',.0f')} women and {number(first['n_men'], ',.0f')} men"
+        return f"{number(first['n_women'], ',d')} women and {number(first['n_men'], ',d')} men"
 
-    def gap_and_quality(self, row: Any) -> str:
-        """The only way in which a sentence states a gap."""
+    def gap_and_quality(self, method: str) -> str:
+        """The only way in which a sentence states a total gap."""
+        row = self.table.loc[method]
         if np.isnan(row["gap_pct"]):
             return "a gap that is withheld, as it rests on too few people"
-        known = not np.isnan(row["quality"])
-        share = format(row["quality"], ".1%" if 0.99 < row["quality"] < 1 else ".0%")
-        rated = f"{self.quality_label.lower()} {share}" if known else "quality unknown"
+        rated = f"{self.quality_label.lower()} {number(row['quality'], '.0%', 'unknown')}"
         return f"a gap of {number(row['gap_pct'], '.1f')}% (95% interval {span(row)}; {rated})"
-
-
-def number(value: float, spec: str = ".2f") -> str:
-    return "too few" if pd.isna(value) else format(value, f"z{spec}").replace("-", "−")
-
-
-def span(row: Any, name: str = "gap", spec: str = ".1f") -> str:
-    """The interval in the columns NAME_low and NAME_high."""
-    low, high = row[f"{name}_low"], row[f"{name}_high"]
-    return "too few" if pd.isna(low) else f"{number(low, spec)} to {number(high, spec)}"
-
-
-def spans(frame: pd.DataFrame, name: str = "gap", spec: str = ".1f") -> pd.Series:
-    return pd.Series([span(row, name, spec) for _, row in frame.iterrows()], frame.index, str)
-
-
-def listing(words: Any) -> str:
-    *most, last = list(words) or ["none"]
-    return f"{', '.join(most)} and {last}" if most else last
 
 
 def each(frames: dict[str, pd.DataFrame], index: Any = None) -> pd.DataFrame:

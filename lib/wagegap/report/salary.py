@@ -8,9 +8,9 @@ from wagegap.measures.distribution import median_gap
 from wagegap.measures.gaps import Gap, compare
 from wagegap.measures.industries import by_industry
 from wagegap.report import charts, published
-from wagegap.report.data import printed, small
 from wagegap.report.exhibits import Chart, Finding, Table
-from wagegap.report.results import Results, number, spans
+from wagegap.report.results import Results
+from wagegap.report.wording import p_value, spans
 
 
 def table2(results: Results) -> list[Table]:
@@ -25,8 +25,7 @@ def table2(results: Results) -> list[Table]:
             median_gap(pay, matches.sample, cell),
         ]
         gaps += [compare(pay, sample, cell) for sample in matches.industry_samples]
-        inside = by_industry(matches, cell, results.quality(method))
-        quality = inside[["quality_women", "quality_men"]].mean(axis=1)
+        quality = by_industry(matches, cell, results.quality(method))["quality"]
         columns |= {
             (name, "Female"): table["women"],
             (name, "Male"): table["men"],
@@ -38,12 +37,15 @@ def table2(results: Results) -> list[Table]:
             columns[name, "SD over runs"] = table["difference_sd"]
     frame = pd.DataFrame(columns).set_axis(pd.Index(table["row"], name="industry"))
     note = results.note(
-        f"{results.currency} an hour; {results.sample()}. The wage gap is men's pay less women's. "
+        f"{results.currency} an hour; {results.sample}. The wage gap is men's pay less women's. "
         f"An industry's {label.lower()} is the mean of its women's and its men's."
     )
     missing = dict.fromkeys(["± 95%", label, "SD over runs"], "–")
     caption = "Table 2. Hourly pay of each seeker's nearest vacancy"
-    return [Table("table2", caption, frame, {label: ".0%"}, note, missing), printed("table2", {})]
+    return [
+        Table("table2", caption, frame, {label: ".0%"}, note, missing),
+        published.table("table2", {}),
+    ]
 
 
 def distributions(results: Results) -> Chart:
@@ -54,7 +56,7 @@ def distributions(results: Results) -> Chart:
         matches = results.matches[method]
         for gender, rows in zip(("women", "men"), matches.sample.groups, strict=True):
             own = np.minimum(matches.first()[:, rows], edges[-1])
-            counts = small(np.histogram(own, edges)[0] / len(own), results)
+            counts = results.shown(np.histogram(own, edges)[0] / len(own))
             bins = {"low": edges[:-1], "high": edges[1:], "share": counts / max(len(rows), 1)}
             frames.append(pd.DataFrame({"method": method, "gender": gender, **bins}))
     first = results.table.iloc[0]
@@ -65,9 +67,9 @@ def distributions(results: Results) -> Chart:
     return charts.pay_distributions(
         "pay",
         pd.concat(frames, ignore_index=True),
-        title=f"{sent}{results.gap_and_quality(first)}",
+        title=f"{sent}{results.gap_and_quality('original')}",
         subtitle=results.note(
-            f"{results.sample()}. The last bin includes all higher pay; a bin of fewer than "
+            f"{results.sample}. The last bin includes all higher pay; a bin of fewer than "
             f"{results.min_cell} people is left blank."
         ),
         unit=f"{results.currency} an hour",
@@ -83,10 +85,10 @@ def test(results: Results) -> list[Table | Finding]:
             ("Here", "Gap, %"): ours["gap_pct"],
             ("Here", "95% interval"): spans(ours),
             ("Here", "SD over runs"): ours["gap_sd"],
-            ("Here", "p"): ours["p"].map(lambda p: "< 0.001" if p < 0.001 else number(p, ".3f")),
+            ("Here", "p"): ours["p"].map(p_value),
             ("Here", f"{results.currency} a year"): ours["annual_gap"],
             ("Here", label): ours["quality"],
-            ("Published", "Gap, %"): 100 * (1 - paper["pay_women"] / paper["pay_men"]),
+            ("Published", "Gap, %"): paper["gap_pct"],
             ("Published", "p"): paper["p"],
             ("Published", "EUR a year"): paper["annual_gap"],
         },
@@ -94,10 +96,10 @@ def test(results: Results) -> list[Table | Finding]:
     )
     formats = {"Gap, %": ".1f", "SD over runs": ".1f", label: ".0%"}
     formats |= dict.fromkeys([f"{results.currency} a year", "EUR a year"], ",d")
-    note = results.note(f"{results.sample()}. A year is {results.hours_a_year:,.0f} hours.")
+    note = results.note(f"{results.sample}. A year is {results.hours_a_year:,.0f} hours.")
     readings = [
         Finding(
-            f"The {method} vectors give {results.gap_and_quality(row)}. "
+            f"The {method} vectors give {results.gap_and_quality(str(method))}. "
             f"{row['reading'].capitalize()}."
         )
         for method, row in ours.iterrows()
@@ -120,16 +122,11 @@ def industries(results: Results) -> Table | Finding:
     ours, paper = changed(results), published.HEADLINES
     if ours.empty or not results.corpus.industries:
         return Finding("There are no industries, or no second method, to compare.", "note")
-    frame = pd.DataFrame(
-        {
-            ("Here", "Improved"): ours["improved"],
-            ("Here", "Worsened"): ours["worsened"],
-            ("Here", "Unchanged"): ours["unchanged"],
-            ("Here", "Too few people"): ours["too_few"],
-            ("Published", "Improved"): paper["improved"],
-            ("Published", "Worsened"): paper["worsened"],
-        },
-        ours.index,
-    )
+    counts = {
+        "Here": ours[["improved", "worsened", "unchanged", "too_few"]],
+        "Published": paper[["improved", "worsened"]].reindex(ours.index),
+    }
+    frame = pd.concat(counts, axis=1).rename(columns={"too_few": "too few people"})
+    frame = frame.rename(columns=str.capitalize)
     note = results.note("By the size of the gap, whichever way it points, against the original.")
     return Table("industries_changed", "Industries whose gap narrowed or widened", frame, note=note)

@@ -32,8 +32,8 @@ WIDTH = 5.9  # inches; narrow enough for 10-point type to be read on a phone
 DPI = 160
 
 
-def colour(method: object, otherwise: str = "#4d5a66") -> str:
-    return METHODS.get(str(method), otherwise)
+def colour(method: object) -> str:
+    return METHODS.get(str(method), "#4d5a66")
 
 
 @cache
@@ -110,10 +110,9 @@ def add_heading(figure: "Figure", title: str, subtitle: str) -> None:
     width, height = figure.get_size_inches()
     blocks, depth = [], 0.06
     for text, size, weight, ink in [(title, 12.5, "bold", INK), (subtitle, 9.5, "normal", MUTED)]:
-        if text:
-            text = wrap(text, width - 0.2, size, weight)
-            blocks.append((depth, text, {"size": size, "weight": weight, "color": ink}))
-            depth += (text.count("\n") + 1) * size * 1.25 / 72 + 0.06
+        text = wrap(text, width - 0.2, size, weight)
+        blocks.append((depth, text, {"size": size, "weight": weight, "color": ink}))
+        depth += (text.count("\n") + 1) * size * 1.25 / 72 + 0.06
     total = height + depth + 0.04
     figure.set_size_inches(width, total)
     figure.set_layout_engine("constrained", rect=(0, 0, 1, height / total))

@@ -29,6 +29,6 @@ def curves(losses: pd.DataFrame, results: Results) -> Chart:
             f"{last['adversary'].mean():.2f}, where a coin's is 0.69"
         ),
         subtitle=results.note(
-            f"Binary cross-entropy of {len(last)} runs, on training résumés set aside for it."
+            f"Binary cross-entropy of {len(last)} runs, on up to 1,000 training résumés set aside."
         ),
     )

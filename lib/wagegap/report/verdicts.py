@@ -7,9 +7,8 @@ from wagegap.measures import moves
 from wagegap.measures.matches import Matches
 from wagegap.report import charts
 from wagegap.report.exhibits import Chart, Finding, Table
-from wagegap.report.results import Results, each, listing, number, spans
-
-INTERVAL = ["gap_pct", "gap_low", "gap_high", "quality"]
+from wagegap.report.results import Results, each
+from wagegap.report.wording import listing, number, spans
 
 
 def methods(results: Results) -> list[Table | Chart]:
@@ -22,12 +21,15 @@ def methods(results: Results) -> list[Table | Chart]:
             ("", label): table["quality"],
             ("", "Verdict"): table["verdict"],
             ("", "Résumés to settle it"): needed,
-            ("", "Reading"): table["reading"],
+            ("", "Remarks"): [
+                row["reading"].removeprefix(row["verdict"]).lstrip("; ")
+                for _, row in table.iterrows()
+            ],
         }
     )
     formats = {"Total": ".1f", label: ".0%", "Résumés to settle it": ",d"}
     note = results.note(
-        f"{results.sample()}. The tolerance is ±{results.tolerance:g}%. The CSV has more."
+        f"{results.sample}. The tolerance is ±{results.tolerance:g}%. The CSV has more."
     )
     missing = {"Résumés to settle it": "–", label: "unknown"}
     verdicts = table.loc[results.methods].groupby("verdict").groups
@@ -35,11 +37,10 @@ def methods(results: Results) -> list[Table | Chart]:
         Table("methods", "A verdict for each method", frame, formats, note, missing, data=table),
         charts.intervals(
             "verdicts",
-            table[INTERVAL],
+            results.gaps,
             title="; ".join(f"{v}: {listing(names)}" for v, names in verdicts.items()).capitalize(),
-            subtitle=results.note(f"{results.sample()}; 95% intervals."),
-            tolerance=results.tolerance,
-            quality_label=label,
+            subtitle=results.note(f"{results.sample}; 95% intervals."),
+            **results.chart_scale,
         ),
     ]
 
@@ -63,7 +64,7 @@ def quality(results: Results) -> list[Table | Finding]:
     }[table["quality_basis"].iloc[0]]
     formats = dict.fromkeys(["All", "Women", "Men", "Pool covered"], ".0%")
     formats["Top vacancy's share"] = ".1%"
-    frame, note = pd.DataFrame(columns), results.note(f"{results.sample()}.")
+    frame, note = pd.DataFrame(columns), results.note(f"{results.sample}.")
     return [
         Table("quality", "Match quality by gender", frame, formats, note, "–"),
         Finding(basis, "note"),
@@ -90,7 +91,7 @@ def swaps(lists: dict[str, tuple[Matches, Matches]], results: Results) -> list[T
         "Change in pay, %": ".1f",
     }
     changed = pd.Series({m: (a.lists != b.lists).any(2).mean() for m, (a, b) in lists.items()})
-    text = f"Swapping changes no list under {listing(changed.index[changed == 0])}."
+    text = f"Swapping changes no list under {listing(changed.index[changed == 0], 'or')}."
     if changed.min() > 0:
         text = "Swapping changes some lists under every method."
     if changed.max() > 0:

@@ -1,16 +1,16 @@
 """Exhibits about words: for 02_embeddings, 03_substitution and the association tests."""
 
+from dataclasses import asdict
 from importlib.resources import files
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import yaml
 
 from wagegap.measures.weat import weat
-from wagegap.report.data import by_gender, small
 from wagegap.report.exhibits import Finding, Table
 from wagegap.report.results import Results
+from wagegap.report.wording import listing, p_value
 from wagegap.text.embedding import WordVectors
 from wagegap.text.words import split
 
@@ -55,7 +55,7 @@ def unreadable(known: Any, results: Results) -> Finding:
     if lost.empty and not vacancies:
         return Finding("Every résumé and every vacancy of the pool has a vector. None is excluded.")
     return Finding(
-        f"{by_gender(lost, results)} and {vacancies:,} of the pool's vacancies have no known word. "
+        f"{results.by_gender(lost)} and {vacancies:,} of the pool's vacancies have no known word. "
         "They are excluded from every method.",
         "warning",
     )
@@ -73,7 +73,7 @@ def table4(
     frame = pd.DataFrame(rows).set_index(0).rename_axis("list")
     frame.columns = pd.MultiIndex.from_tuples(columns)
     counted = frame.columns[3:]
-    frame[counted] = small(frame[counted].to_numpy(), results)
+    frame[counted] = results.shown(frame[counted].to_numpy())
     totals = {side: sum(counts.values()) for side, counts in fired.items()}
     origin = (
         "The words are a user's list." if table[0][0] == "own" else "The words are as published."
@@ -99,31 +99,33 @@ def associations(spaces: dict[str, WordVectors], results: Results) -> list[Table
     if not spaces:
         return [Finding("This study has no word vectors, so there is nothing to test.", "note")]
     lists = yaml.safe_load((files("wagegap.text") / "associations.yaml").read_bytes())
-    rows, missing = {}, {}
-    for language, own in lists.items():
-        for test in own["tests"]:
-            key = LANGUAGES[language], test["name"]
-            found = {
-                space.capitalize(): weat(words, test["x"], test["y"], own["male"], own["female"])
-                for space, words in spaces.items()
-            }
-            rows[key] = {(s, "Effect size"): w.effect_size for s, w in found.items()}
-            rows[key] |= {(s, "p"): w.p for s, w in found.items()}
-            missing[key] = {s: ", ".join(w.missing) or "none" for s, w in found.items()}
-    frame, absent = (pd.DataFrame(t).T.rename_axis(["language", "test"]) for t in (rows, missing))
-    frame = frame.sort_index(axis=1)
-    p = frame.xs("p", axis=1, level=1)
-    counts = [f"{(p[s] < 0.05).sum()} of {np.isfinite(p[s]).sum()} ({s.lower()})" for s in p]
+    found = {
+        (LANGUAGES[language], test["name"], space.capitalize()): asdict(
+            weat(words, test["x"], test["y"], own["male"], own["female"])
+        )
+        for language, own in lists.items()
+        for test in own["tests"]
+        for space, words in spaces.items()
+    }
+    index = pd.MultiIndex.from_tuples(found, names=["language", "test", "vectors"])
+    rows = pd.DataFrame(found.values(), index)
+    known = rows["p"].notna().groupby("language").any()
+    notes = [f"The vectors know too few {language} words." for language in known.index[~known]]
+    if not known.any():
+        return [Finding(" ".join(notes), "note")]
+    rows = rows.loc[list(known.index[known])]
+    frame = rows[["effect_size", "p"]].set_axis(["Effect size", "p"], axis=1)
+    frame = frame.unstack(sort=False).swaplevel(axis=1).sort_index(axis=1)
+    counts = [
+        f"{(p < 0.05).sum()} of {p.count()} tests ({space.lower()})"
+        for space, p in rows["p"].groupby("vectors")
+    ]
+    absent = rows["missing"].groupby(["language", "vectors"]).sum()
+    absent = absent.map(lambda words: ", ".join(sorted(set(words))) or "none").to_frame("Words")
     note = "Positive: the first list is nearer to the male words. p is one-sided and unadjusted."
+    note, caption = results.note(" ".join([note, *notes])), "Word association tests"
     return [
-        Table(
-            "associations",
-            "Word association tests",
-            frame,
-            {"p": ".3f"},
-            results.note(note),
-            "untested",
-        ),
-        Finding(f"Tests in which the stereotype shows at p < 0.05: {' and '.join(counts)}."),
+        Table("associations", caption, frame, {"p": p_value}, note, "untested"),
+        Finding(f"At p < 0.05, the stereotype shows in {listing(counts)}."),
         Table("associations_missing", "Words of the lists that have no vector", absent),
     ]

@@ -97,12 +97,12 @@ def validate(values: dict[str, Any]) -> Params:
     except ValidationError as error:
         problems: dict[str, str] = {}
         for problem in error.errors():  # a value that fits no type of a union fails once for each
-            key, _ = locate(problem["loc"])
+            key, _ = dotted_key(problem["loc"])
             problems.setdefault(key, explain(problem))
         raise Refusal(" ".join(problems.values())) from None
 
 
-def locate(parts: tuple[Any, ...]) -> tuple[str, list[str]]:
+def dotted_key(parts: tuple[Any, ...]) -> tuple[str, list[str]]:
     """A problem's dotted key, and the valid keys at that level."""
     model: Any = Params
     key = []
@@ -117,7 +117,7 @@ def locate(parts: tuple[Any, ...]) -> tuple[str, list[str]]:
 
 
 def explain(problem: Any) -> str:
-    key, valid = locate(problem["loc"])
+    key, valid = dotted_key(problem["loc"])
     message = problem["msg"].removeprefix("Value error, ")
     if problem["type"] == "extra_forbidden":
         nearest = get_close_matches(str(problem["loc"][-1]).lower(), valid, 1, 0)[0]

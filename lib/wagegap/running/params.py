@@ -15,6 +15,8 @@ Budget = Annotated[float, Field(ge=0, le=1)]
 class Params(Settings):
     name: str | None = Field(default=None, pattern=r"^[^./\\][^/\\]*$")
     """The study's folder under runs/ and reports/. By default, the parameter file's stem."""
+    description: str = ""
+    """Published at the top of the report: what the data is, and whom to credit for it."""
     out: str = "."
     """The folder that holds runs/ and reports/."""
     seed: int = Field(default=0, ge=0, lt=2**32)

@@ -11,17 +11,16 @@ CARD = "study.json"  # what the list of studies needs to know about each
 CARD_VERSION = 1
 
 
-def publish(
-    target: Path, name: str, notebooks: list[Path], exhibits: list[Path], synthetic: bool
-) -> None:
+def publish(target: Path, notebooks: list[Path], exhibits: list[Path], **study: object) -> None:
     """Replace `target` with a report of executed notebooks. A failure leaves the old one.
 
-    `exhibits` are folders that hold the `tables/` and `figures/` to publish.
+    `exhibits` are folders that hold the `tables/` and `figures/` to publish. `study` is its
+    `name`, its `description` and whether it is `synthetic`.
     """
     target.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".building-", dir=target.parent) as scratch:
         new, old, index = (Path(scratch, part) for part in ("new", "old", "index.html"))
-        _build(new, name, notebooks, exhibits, synthetic)
+        _build(new, notebooks, exhibits, study)
         if target.exists():
             target.rename(old)
         try:
@@ -34,9 +33,7 @@ def publish(
         index.replace(target.parent / index.name)
 
 
-def _build(
-    folder: Path, name: str, notebooks: list[Path], exhibits: list[Path], synthetic: bool
-) -> None:
+def _build(folder: Path, notebooks: list[Path], exhibits: list[Path], study: dict) -> None:
     folder.mkdir()
     for source in (parent / kind for parent in exhibits for kind in ("tables", "figures")):
         if source.is_dir():
@@ -44,7 +41,6 @@ def _build(
     shutil.copyfile(TEMPLATES / "report.css", folder / "report.css")
 
     first, more, pages = read_pages(notebooks, folder)
-    study = {"name": name, "synthetic": synthetic}
     finding = next((block["text"] for block in first.blocks if block["kind"] == "finding"), "")
     card = {"version": CARD_VERSION, **study, "finding": finding}
     files = {

@@ -35,10 +35,14 @@ def run(params: Params, stems: tuple[str, ...] = NOTEBOOKS) -> Path:
 
         start = folder.now()
         seconds = {path.stem: _execute(path, params, folder) for path in notebooks}
-        executed, exhibits = (
-            [find(s) for s in stems] for find in (folder.notebook, folder.exhibits)
+        publish(
+            folder.report,
+            [folder.notebook(stem) for stem in stems],
+            [folder.exhibits(stem) for stem in stems],
+            name=folder.path.name,
+            description=params.description,
+            synthetic=params.resumes is None,
         )
-        publish(folder.report, folder.path.name, executed, exhibits, params.resumes is None)
         if stems[-1] == NOTEBOOKS[-1]:
             folder.clear_unused(since=start)
         folder.write_record({"key": key, "seconds": seconds, "files": _outputs(folder)})

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from wagegap.errors import Refusal
 from wagegap.running import keys
@@ -13,6 +13,7 @@ from wagegap.running.folder import RunFolder, replacing
 from wagegap.running.params import Params
 from wagegap.running.tasks import run_tasks
 
+T = TypeVar("T")
 NOTEBOOKS = (
     "01_data_prep",
     "02_embeddings",
@@ -99,3 +100,16 @@ class Study:
                 f"The step {step.name} of the study {self.folder.path.name} {state}. "
                 f"Run {NOTEBOOKS[step.notebook - 1]}.ipynb with these parameters first."
             )
+
+
+def remembered(function: Callable[..., T]) -> Callable[..., T]:
+    """Keeps a result in the study's memory, so that later cells and steps do not load it again."""
+
+    @wraps(function)
+    def recall(study: Study, *arguments: Any) -> T:
+        key = f"{function.__module__}.{function.__name__}{arguments}"
+        if key not in study.memory:
+            study.memory[key] = function(study, *arguments)
+        return study.memory[key]
+
+    return recall

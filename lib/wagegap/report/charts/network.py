@@ -20,7 +20,7 @@ _HALF_WIDTH = 0.27
 
 @styled()
 def architecture(
-    name: str, sizes: Mapping[str, Sequence[int]], *, title: str, subtitle: str = ""
+    name: str, sizes: Mapping[str, Sequence[int]], *, title: str, subtitle: str
 ) -> Chart:
     """Each network's layer widths, input first. The generator's output feeds the other two."""
     figure, (axes,) = canvas(3.2)

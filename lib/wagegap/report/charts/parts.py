@@ -11,17 +11,14 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-GAP_LABEL = "Pay gap (% of men's pay; positive favours men)"
-ROW = 0.29  # inches: room for a label of two lines
 MOST_ROWS = 40
 
 
 def capped(frame: pd.DataFrame, subtitle: str) -> tuple[pd.DataFrame, str]:
-    labels = frame.index.unique()
-    if len(labels) <= MOST_ROWS:
+    if len(frame) <= MOST_ROWS:
         return frame, subtitle
-    note = f"(The first {MOST_ROWS} of {len(labels):,} rows; the CSV has them all.)"
-    return frame[frame.index.isin(labels[:MOST_ROWS])], f"{subtitle} {note}".strip()
+    note = f"(The first {MOST_ROWS} of {len(frame):,} rows; the CSV has them all.)"
+    return frame.head(MOST_ROWS), f"{subtitle} {note}"
 
 
 def canvas(height: float, rows: int = 1, columns: int = 1, **options: Any) -> tuple["Figure", Any]:
@@ -34,12 +31,12 @@ def canvas(height: float, rows: int = 1, columns: int = 1, **options: Any) -> tu
     return figure, figure.subplots(rows, columns, squeeze=False, **options).ravel()
 
 
-def small_multiples(titles: list[Any], height: float, **options: Any) -> tuple["Figure", Any]:
+def small_multiples(titles: list[Any], **options: Any) -> tuple["Figure", Any]:
     """A titled panel for each entry, two or three abreast."""
     count = max(len(titles), 1)
     columns = 2 if count == 4 else min(count, 3)
     rows = -(-count // columns)
-    figure, grid = canvas(0.7 + height * rows, rows, columns, **options)
+    figure, grid = canvas(0.7 + 1.7 * rows, rows, columns, **options)
     for axes, title in zip(grid, titles, strict=False):
         axes.set_title(wrap(str(title), 4.8 / columns, weight="bold", lines=2))
         axes.grid(axis="y")
@@ -58,47 +55,25 @@ def shared_xlabel(lowest: "Axes", text: str) -> None:
     label.set(ha="center", va="top", in_layout=False)
 
 
-def legend(figure: "Figure", axes: "Axes", columns: int = 3) -> None:
+def legend(figure: "Figure", axes: "Axes") -> None:
     """One key under the whole figure, where it covers no data."""
-    handles, labels = axes.get_legend_handles_labels()
-    if handles:
-        figure.legend(handles, labels, loc="outside lower center", ncols=columns)
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
 
 
 def name_rows(axes: "Axes", labels: pd.Index) -> None:
     """Label one row for each entry, from the top down."""
-    names = [", ".join(map(str, x)) if isinstance(x, tuple) else str(x) for x in labels]
-    axes.set_yticks(range(len(names)), [wrap(name, 2.0, 9.5, lines=2) for name in names])
+    axes.set_yticks(range(len(labels)), [wrap(str(name), 2.0, 9.5, lines=2) for name in labels])
     for label in axes.get_yticklabels():
         label.set(size=9.5, linespacing=0.95)
-    axes.set_ylim(max(len(names), 1) - 0.4, -0.6)
+    axes.set_ylim(len(labels) - 0.4, -0.6)
 
 
-def too_few(axes: "Axes", row: float) -> None:
-    where = axes.get_yaxis_transform()
-    axes.text(0.01, row, "too few", transform=where, va="center", color=MUTED, style="italic")
-
-
-def mark_zero(axes: "Axes", tolerance: float | None, upright: bool = False) -> None:
+def mark_zero(axes: "Axes", tolerance: float, upright: bool = False) -> None:
     """The line of no gap, within the band of gaps that count as none."""
     line, span = (axes.axvline, axes.axvspan) if upright else (axes.axhline, axes.axhspan)
     line(0, color=MUTED, linewidth=0.8, zorder=1)
-    if tolerance:
-        label = f"Within tolerance (±{tolerance:g}%)"
-        span(-tolerance, tolerance, color=BAND, linewidth=0, zorder=0, label=label)
-
-
-def number(value: float, spec: str = ".2f") -> str:
-    if pd.isna(value):
-        return "n/a"
-    return format(float(value), "z" + spec if spec[0] in ",." else spec).replace("-", "−")
-
-
-def gap_in_words(row: pd.Series) -> str:
-    if pd.isna(row["gap_pct"]):
-        return "too few"
-    gap, low, high = (number(row[key], ".1f") for key in ("gap_pct", "gap_low", "gap_high"))
-    return f"{gap}% ({low} to {high})"
+    label = f"Within tolerance (±{tolerance:g}%)"
+    span(-tolerance, tolerance, color=BAND, linewidth=0, zorder=0, label=label)
 
 
 def describe(frame: pd.DataFrame, words: Callable[[pd.Series], str], most: int = 10) -> str:

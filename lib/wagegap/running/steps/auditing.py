@@ -11,11 +11,11 @@ from wagegap.report.closing import Sweep
 from wagegap.report.results import Results
 from wagegap.running.folder import replacing
 from wagegap.running.steps import fitting, population
-from wagegap.running.steps.data import corpus, log, remembered
+from wagegap.running.steps.data import corpus, log
 from wagegap.running.steps.matching import as_table, match, matches_of, swap_test
 from wagegap.running.steps.probing import probe
 from wagegap.running.steps.vectors import embedding, kind
-from wagegap.running.study import Study
+from wagegap.running.study import Study, remembered
 from wagegap.text.embedding import WordVectors
 
 

@@ -1,10 +1,7 @@
 """Preparing the inputs, and splitting them."""
 
 import shutil
-from collections.abc import Callable
-from functools import wraps
 from pathlib import Path
-from typing import Any, TypeVar
 
 import pandas as pd
 import polars as pl
@@ -20,22 +17,7 @@ from wagegap.inputs.synthetic.generate import generate, shards
 from wagegap.inputs.synthetic.spec import Synthetic, files
 from wagegap.running.keys import library
 from wagegap.running.params import Params
-from wagegap.running.study import Step, Study
-
-T = TypeVar("T")
-
-
-def remembered(function: Callable[..., T]) -> Callable[..., T]:
-    """Keeps a result in the study's memory, so that later cells and steps do not load it again."""
-
-    @wraps(function)
-    def recall(study: Study, *arguments: Any) -> T:
-        key = f"{function.__module__}.{function.__name__}{arguments}"
-        if key not in study.memory:
-            study.memory[key] = function(study, *arguments)
-        return study.memory[key]
-
-    return recall
+from wagegap.running.study import Step, Study, remembered
 
 
 def inputs(params: Params, folder: Path) -> tuple[ResumeFile, VacancyFile, PoolFilter]:

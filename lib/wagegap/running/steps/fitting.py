@@ -14,9 +14,9 @@ from wagegap.methods.distance import Distance
 from wagegap.running import storage
 from wagegap.running.keys import library
 from wagegap.running.steps import population
-from wagegap.running.steps.data import corpus, remembered
+from wagegap.running.steps.data import corpus
 from wagegap.running.steps.vectors import kind, vectors_step
-from wagegap.running.study import Step, Study
+from wagegap.running.study import Step, Study, remembered
 
 TRAINING = "alpha", "learning_rate", "batch_size", "epochs", "input_noise", "decay"
 
@@ -154,6 +154,14 @@ def _run(job: Job) -> dict[str, list]:
 @remembered
 def fitted(study: Study, method: str, split: int) -> dict[str, Any]:
     return storage.load(fit(study, method) / f"{split}.npz")
+
+
+def each_run(study: Study, method: str, task: Callable, label: str, threads: bool) -> list[list]:
+    """`task(study, method, split, run)` of every fit: for each run, a list over the splits."""
+    folds, runs = study.params.folds, len(fitted(study, method, 0)["matchers"])
+    jobs = [(study, method, split, run) for run in range(runs) for split in range(folds)]
+    done = study.map(task, jobs, f"{label} {method}", threads)
+    return [done[run * folds : (run + 1) * folds] for run in range(runs)]
 
 
 def curves(study: Study) -> pd.DataFrame:

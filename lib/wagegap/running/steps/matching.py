@@ -1,6 +1,7 @@
 """Recommending with each fitted method, and saving the matches and the model for use."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +13,10 @@ from wagegap.methods.base import Documents, documents, represent
 from wagegap.running import storage
 from wagegap.running.keys import library
 from wagegap.running.steps import population
-from wagegap.running.steps.data import corpus, inputs, remembered, resume_texts
-from wagegap.running.steps.fitting import ALL, METHODS, fit_step, fitted, space
+from wagegap.running.steps.data import corpus, inputs, resume_texts
+from wagegap.running.steps.fitting import ALL, METHODS, each_run, fit_step, fitted, space
 from wagegap.running.steps.vectors import embed, embedding
-from wagegap.running.study import Step, Study
+from wagegap.running.study import Step, Study, remembered
 from wagegap.text.embedding import WordVectors
 from wagegap.text.substitution import swap
 
@@ -63,10 +64,8 @@ def _match(study: Study, method: str, into: Path) -> None:
 
 
 def _all_lists(study: Study, method: str, swapped: bool) -> np.ndarray:
-    folds, runs = study.params.folds, len(fitted(study, method, 0)["matchers"])
-    jobs = [(study, method, split, run, swapped) for run in range(runs) for split in range(folds)]
-    done = study.map(_lists, jobs, f"matching by {method}")
-    return np.array([np.concatenate(done[run * folds : (run + 1) * folds]) for run in range(runs)])
+    by_run = each_run(study, method, partial(_lists, swapped=swapped), "matching by", threads=True)
+    return np.array([np.concatenate(parts) for parts in by_run])
 
 
 def _lists(study: Study, method: str, split: int, run: int, swapped: bool) -> np.ndarray:

@@ -8,9 +8,9 @@ import pandas as pd
 from wagegap.errors import Refusal
 from wagegap.inputs.split import Split
 from wagegap.methods.base import Documents, Training, documents
-from wagegap.running.steps.data import corpus, remembered, resume_texts, splits
+from wagegap.running.steps.data import corpus, resume_texts, splits
 from wagegap.running.steps.vectors import embed
-from wagegap.running.study import Study
+from wagegap.running.study import Study, remembered
 
 MIN_EACH = 5  # women, and men, to train on
 

@@ -10,9 +10,9 @@ from wagegap.methods.base import represent
 from wagegap.running import storage
 from wagegap.running.keys import library
 from wagegap.running.steps import population
-from wagegap.running.steps.data import corpus, remembered
-from wagegap.running.steps.fitting import ALL, fit_step, fitted, space
-from wagegap.running.study import Step, Study
+from wagegap.running.steps.data import corpus
+from wagegap.running.steps.fitting import ALL, each_run, fit_step, fitted, space
+from wagegap.running.study import Step, Study, remembered
 
 NOTEBOOK = {"original": 2, "substitution": 5, "adversarial": 5}
 
@@ -33,13 +33,10 @@ def probe(study: Study, method: str) -> Probed:
 
 
 def _probe(study: Study, method: str, into: Path) -> None:
-    folds, runs = study.params.folds, len(fitted(study, method, 0)["matchers"])
-    jobs = [(study, method, split, run) for run in range(runs) for split in range(folds)]
-    done = study.map(_scores, jobs, f"probing {method}", threads=False)
-    by_run = [done[run * folds : (run + 1) * folds] for run in range(runs)]
+    by_run = each_run(study, method, _scores, "probing", threads=False)
     joined = {
         name: np.array([np.concatenate([part[name] for part in parts]) for parts in by_run])
-        for name in done[0]
+        for name in by_run[0][0]
     }
     storage.save({"industry": joined.pop("industry"), "gender": joined}, into / "all.npz")
 
@@ -48,8 +45,7 @@ def _scores(study: Study, method: str, split: int, run: int) -> dict[str, np.nda
     from wagegap.measures import probes
 
     matcher, seed = fitted(study, method, split)["matchers"][run], study.params.seed
-    training = population.training(study, space(study, method), split)
-    training = training.take(np.arange(min(len(training), probes.SAMPLE)))
+    training = population.training(study, space(study, method), split).head(probes.SAMPLE)
     rows = population.usable_splits(study)[split].test
     seekers = corpus(study).resumes.iloc[rows]
     train = represent(matcher, training.resumes)

@@ -17,7 +17,9 @@ LOCAL = {"path", "vectors", "out", "word_vectors", "substitutions", "workers", "
 
 def provenance(study: Study) -> Provenance:
     params = study.params
-    values = params.model_dump(mode="json", exclude={"synthetic"} if params.resumes else set())
+    values = params.model_dump(mode="json", exclude={"description"})
+    if params.resumes:
+        del values["synthetic"]
     if params.sentence_model:
         values["sentence_model"] = Path(params.sentence_model).name
     if params.recommendations:  # nothing was trained

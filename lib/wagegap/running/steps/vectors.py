@@ -15,8 +15,8 @@ import pyarrow.parquet as pq
 
 from wagegap.running import storage
 from wagegap.running.keys import library
-from wagegap.running.steps.data import corpus, corpus_step, remembered
-from wagegap.running.study import Step, Study
+from wagegap.running.steps.data import corpus, corpus_step
+from wagegap.running.study import Step, Study, remembered
 from wagegap.text import lexicon, substitution
 from wagegap.text.embedding import SentenceModel, WordVectors
 from wagegap.text.words import split

@@ -4,22 +4,25 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from wagegap.report.charts.parts import canvas, legend, number, shared_xlabel, small_multiples
+from wagegap.report.charts.parts import canvas, legend, shared_xlabel, small_multiples
 from wagegap.report.exhibits import Chart
 from wagegap.report.style import GENDERS, MUTED, colour, styled
+from wagegap.report.wording import number
 
 
 @styled()
-def curves(name: str, frame: pd.DataFrame, *, title: str, subtitle: str = "") -> Chart:
+def curves(name: str, frame: pd.DataFrame, *, title: str, subtitle: str) -> Chart:
     """A panel for each column besides `run` and `epoch`, with one line a run."""
+    import seaborn
+
     measures = list(frame.columns.drop(["run", "epoch"]))
-    figure, grid = small_multiples(measures, 1.7, sharex=True)
+    figure, grid = small_multiples(measures, sharex=True)
     runs = frame.sort_values("epoch").groupby("run")
+    look = {"color": colour("adversarial"), "linewidth": 1.1, "alpha": 0.65}
+    look["marker"] = "o" if frame["epoch"].max() == 1 else ""  # one point makes no line
     for axes, measure in zip(grid, measures, strict=True):
-        for _, run in runs:
-            run = run.dropna(subset=measure)
-            look = {"color": colour("adversarial"), "marker": "." if len(run) == 1 else ""}
-            axes.plot(run["epoch"], run[measure], linewidth=1.1, alpha=0.65, **look)
+        seaborn.lineplot(frame, x="epoch", y=measure, units="run", estimator=None, ax=axes, **look)
+        axes.set(xlabel="", ylabel="")
         axes.locator_params("x", integer=True)
     shared_xlabel(grid[-1], "Epoch")
     first, last = runs.first().mean(), runs.last().mean()
@@ -30,7 +33,7 @@ def curves(name: str, frame: pd.DataFrame, *, title: str, subtitle: str = "") ->
 
 @styled()
 def roc(
-    name: str, frame: pd.DataFrame, aucs: Mapping[str, float], *, title: str, subtitle: str = ""
+    name: str, frame: pd.DataFrame, aucs: Mapping[str, float], *, title: str, subtitle: str
 ) -> Chart:
     """True-positive rates, a column for each method, indexed by the false-positive rate."""
     figure, (axes,) = canvas(3.9)
@@ -49,11 +52,11 @@ def roc(
 
 @styled()
 def pay_distributions(
-    name: str, frame: pd.DataFrame, *, title: str, subtitle: str = "", unit: str = ""
+    name: str, frame: pd.DataFrame, *, title: str, subtitle: str, unit: str
 ) -> Chart:
     """Histograms from bins (`low`, `high`, `share`) for each `method` and `gender` (women, men)."""
     methods = list(frame.groupby("method", sort=False))
-    figure, grid = small_multiples([m for m, _ in methods], 1.7, sharex=True, sharey=True)
+    figure, grid = small_multiples([m for m, _ in methods], sharex=True, sharey=True)
     peaks = []
     for axes, (method, rows) in zip(grid, methods, strict=False):
         for gender, ink in GENDERS.items():
@@ -66,7 +69,7 @@ def pay_distributions(
                 peaks.append(f"{method}, {gender}: {peak.low:.1f} to {peak.high:.1f}")
         axes.yaxis.set_major_formatter("{x:g}%")
     grid[0].set_ylim(bottom=0)
-    shared_xlabel(grid[-1], "Pay of the recommended vacancy" + (unit and f" ({unit})"))
+    shared_xlabel(grid[-1], f"Pay of the recommended vacancy ({unit})")
     legend(figure, grid[0])
     alt = f"Histograms of pay for women and men. The commonest band is, for {'; '.join(peaks)}"
     return Chart(name, title, figure, alt, frame, subtitle)

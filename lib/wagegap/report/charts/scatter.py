@@ -10,6 +10,7 @@ from wagegap.report.charts.dots import intervals
 from wagegap.report.charts.labels import Label, place
 from wagegap.report.exhibits import Chart
 from wagegap.report.style import MUTED, colour, styled
+from wagegap.report.wording import TOO_FEW, number, with_span
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -39,80 +40,54 @@ def _draw(axes: "Axes", methods: pd.DataFrame, sweeps: pd.DataFrame, measure: st
                 ends = [row["gap_low"], row["gap_high"]]
                 axes.plot([row["quality"]] * 2, ends, color=colour(row["method"]), linewidth=width)
         axes.set_ylabel("Pay gap (positive favours men)")
-        axes.yaxis.set_major_formatter(lambda value, _: parts.number(value, ".6g") + "%")
+        axes.yaxis.set_major_formatter(lambda value, _: number(value, ".6g") + "%")
     axes.use_sticky_edges = False
     axes.margins(0.14, 0.12)
     axes.grid(axis="y", linewidth=0.5)
     return labels
 
 
-def _chart(
+@styled()
+def tradeoff(
     name: str,
     methods: pd.DataFrame,
-    sweeps: pd.DataFrame,
-    measures: list[str],
+    sweeps: pd.DataFrame | None = None,
+    *,
     title: str,
     subtitle: str,
-    tolerance: float | None,
-    quality_label: str,
+    **scale: Any,
 ) -> Chart:
+    """The columns of `intervals` as a scatter, with any `gender_auc_within` in a panel below.
+
+    `sweeps` adds a line through each `method`'s `setting`s.
+    """
+    if methods["quality"].isna().all():  # a log without industries has only its gap to show
+        return intervals(name, methods, title=title, subtitle=subtitle, **scale)
+    sweeps = pd.DataFrame(sweeps).reindex(columns=["method", "setting", *methods.columns])
+    leaks = "gender_auc_within" in methods.dropna(axis="columns", how="all")
+    measures, quality_label = ["gap_pct"] + ["gender_auc_within"] * leaks, scale["quality_label"]
     figure, grid = parts.canvas(1.3 + 2.8 * len(measures), len(measures), sharex=True)
     labels = [_draw(axes, methods, sweeps, m) for axes, m in zip(grid, measures, strict=True)]
-    parts.mark_zero(grid[0], tolerance)
+    parts.mark_zero(grid[0], scale["tolerance"])
     for axes in grid[1:]:
         axes.axhline(0.5, color=MUTED, linewidth=0.8, zorder=1)
         axes.set_ylabel("Gender AUC within industry\n(0.5 is chance)")
-    grid[-1].set_xlabel(f"{quality_label[:1].upper()}{quality_label[1:]} (higher is better)")
+    grid[-1].set_xlabel(f"{quality_label} (higher is better)")
     right = max(grid[-1].get_xlim()[1], 1.15 * methods["quality"].fillna(0).max())
     left, _ = grid[-1].set_xlim(min(grid[-1].get_xlim()[0], 0), right)  # or noise looks like a lead
     grid[-1].xaxis.set_major_formatter(lambda value, _: f"{100 * value:.3g}%")
     ticks = [x for x in grid[-1].get_xticks() if max(left, -1e-9) <= x <= min(right, 1 + 1e-9)]
     grid[-1].set_xticks(ticks)  # the margins are for labels: no quality lies outside 0 to 1
     if not labels[0]:
-        grid[0].text(0.5, 0.7, "too few", transform=grid[0].transAxes, ha="center", color=MUTED)
+        grid[0].text(0.5, 0.7, TOO_FEW, transform=grid[0].transAxes, ha="center", color=MUTED)
     parts.legend(figure, grid[0])
     figure.draw_without_rendering()
     for axes, panel in zip(grid, labels, strict=True):
         place(axes, panel)
-    alt = f"The pay gap against {quality_label}. " + parts.describe(
-        methods, lambda row: f"gap {parts.gap_in_words(row)} at {parts.number(row['quality'])}"
+    alt = f"The pay gap against {quality_label.lower()}. " + parts.describe(
+        methods, lambda row: f"gap {with_span(row)} at {number(row['quality'], '.0%')}"
     )
     data = methods.rename_axis("method")
     if len(sweeps):
         data = pd.concat([data, sweeps.set_index("method")])
     return Chart(name, title, figure, alt, data, subtitle)
-
-
-@styled()
-def gap_and_quality(
-    name: str,
-    frame: pd.DataFrame,
-    *,
-    title: str,
-    subtitle: str = "",
-    tolerance: float | None = None,
-    quality_label: str = "Match quality",
-) -> Chart:
-    """The headline figure, from `gap_pct`, `gap_low`, `gap_high` and `quality` by method."""
-    if frame["quality"].isna().all():  # a log without industries has only its gap to show
-        return intervals(name, frame, title=title, subtitle=subtitle, tolerance=tolerance)
-    none = pd.DataFrame(columns=["method", "setting", *frame.columns])
-    return _chart(name, frame, none, ["gap_pct"], title, subtitle, tolerance, quality_label)
-
-
-@styled()
-def frontier(
-    name: str,
-    methods: pd.DataFrame,
-    sweeps: pd.DataFrame,
-    *,
-    title: str,
-    subtitle: str = "",
-    tolerance: float | None = None,
-    quality_label: str = "Match quality",
-) -> Chart:
-    """The same with `gender_auc_within` below, and a line through each method's `setting`s."""
-    sweeps = sweeps.reindex(columns=["method", "setting", *methods.columns])
-    leaks = methods["gender_auc_within"].notna().any()
-    measures = ["gap_pct", "gender_auc_within"] if leaks else ["gap_pct"]
-    return _chart(name, methods, sweeps, measures, title, subtitle, tolerance, quality_label)
