@@ -40,6 +40,25 @@ def test_what_yaml_and_papermill_pass_as_text_is_understood():
     assert params.learning_rate == 1e-5 and params.decay is False
 
 
+def test_words_are_taken_in_any_case():
+    resumes = {"path": "r.csv", "gender_codes": {1: "Women"}}
+    vacancies = {"path": "v.csv", "pay_period": "MONTH", "part_time_pay": "Actual"}
+    params = load_params(None, {"resumes": resumes, "vacancies": vacancies})
+    assert (params.vacancies.pay_period, params.vacancies.part_time_pay) == ("month", "actual")
+    assert params.resumes.gender_codes == {"1": "women"}
+
+
+def test_an_empty_file_is_not_taken_for_the_demo(tmp_path):
+    (tmp_path / "mine.yaml").write_text("# nothing\n")
+    with pytest.raises(Refusal, match="must hold lines"):
+        load_params(tmp_path / "mine.yaml", {})
+
+
+def test_a_date_in_another_form_is_refused_with_the_right_one():
+    with pytest.raises(Refusal, match="pool.since is '01/02/2024': write a date as 2024-01-31"):
+        load_params(None, {"pool.since": "01/02/2024"})
+
+
 def test_the_papers_settings():
     params = load_params("paper", {})
     assert (params.learning_rate, params.alpha, params.beta, params.runs) == (1e-5, 1, 1, 5)

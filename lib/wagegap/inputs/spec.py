@@ -13,6 +13,11 @@ def _keys_as_text(mapping: Any) -> Any:
     return {str(k): v for k, v in mapping.items()} if isinstance(mapping, dict) else mapping
 
 
+def _lower(word: Any) -> Any:
+    return word.strip().lower() if isinstance(word, str) else word
+
+
+AnyCase = BeforeValidator(_lower)
 Gender = Literal["women", "men", "non-binary", "other", "unknown"]
 Period = Literal["hour", "day", "week", "two weeks", "four weeks", "month", "year"]
 Value = bool | int | float | str | date
@@ -106,7 +111,9 @@ class TextFile(File):
 class ResumeFile(TextFile):
     columns: ResumeColumns = ResumeColumns()
     """Which column holds what."""
-    gender_codes: Annotated[dict[str, Gender], BeforeValidator(_keys_as_text)] = {}
+    gender_codes: Annotated[
+        dict[str, Annotated[Gender, AnyCase]], BeforeValidator(_keys_as_text)
+    ] = {}
     """The meaning of coded genders, such as {0: men, 1: women}."""
     name_certainty: float = Field(default=0.9, gt=0.5, le=1)
     """The share of a first name's bearers who must have one gender for it to be inferred."""
@@ -115,7 +122,7 @@ class ResumeFile(TextFile):
 class VacancyFile(TextFile):
     columns: VacancyColumns = VacancyColumns()
     """Which column holds what."""
-    pay_period: Period | None = None
+    pay_period: Annotated[Period | None, AnyCase] = None
     """The period of pay that states none. Without it, such vacancies leave the pool."""
     currency: str | None = None
     """The currency of pay that states none."""
@@ -123,7 +130,7 @@ class VacancyFile(TextFile):
     """The hours in a full-time week, where the vacancy does not give them."""
     part_time_below: float = Field(default=35, gt=0, le=80)
     """A week of fewer hours than this is part-time."""
-    part_time_pay: Literal["full-time", "actual"] = "full-time"
+    part_time_pay: Annotated[Literal["full-time", "actual"], AnyCase] = "full-time"
     """Whether a part-time vacancy quotes the full-time salary or what its own hours earn."""
     min_hourly_pay: float = Field(default=2, gt=0)
     """Hourly pay below this is implausible, and leaves the pool."""

@@ -44,4 +44,6 @@ def listing(words: Iterable[str], last_joint: str = "and") -> str:
 
 def by_method(figures: pd.Series, spec: str = ".2f") -> str:
     """As in "0.94 (original) and 0.82 (adversarial)"."""
+    if len(figures) == 1:
+        return number(figures.iloc[0], spec)
     return listing(f"{number(value, spec)} ({method})" for method, value in figures.items())

@@ -42,9 +42,9 @@ def find(name: str, root: Path) -> Path:
 
 def read_yaml(path: Path) -> dict[str, Any]:
     values = parse_yaml(path.read_bytes(), str(path))
-    if not isinstance(values, dict | None):
+    if not isinstance(values, dict):  # an empty file would otherwise run the demo, unasked
         raise Refusal(f"{path} must hold lines of the form `key: value`.")
-    return values or {}
+    return values
 
 
 def parse_yaml(text: bytes | str, source: str) -> Any:
@@ -122,6 +122,8 @@ def explain(problem: Any) -> str:
     if problem["type"] == "extra_forbidden":
         nearest = get_close_matches(str(problem["loc"][-1]).lower(), valid, 1, 0)[0]
         return f"Unknown parameter {key}. Did you mean {nearest}?"
+    if problem["type"].startswith("date_"):
+        message = "write a date as 2024-01-31"
     if problem["type"] == "missing":
         return f"Parameter {key} is missing."
     if problem["type"] == "value_error" and isinstance(problem["input"], dict):
