@@ -11,7 +11,7 @@ resumes:
     text: text                    # or several: [summary, experience]
     gender: gender                # F/M, female/male, v/m, non-binary...
     # id: id                      # without it, rows are numbered from 1
-    # industries: industries      # "Legal; Sales", a list, or yes/no columns: [legal, sales]
+    # industries: industries      # the remedies need these: "Legal; Sales", or yes/no columns
     # first_name: first_name      # removed from the text; gives gender where none is given
     # name: last_name             # removed from the text
     # company: employer           # removed from the text

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from methods.world import jobs, leakage, people
@@ -41,6 +43,29 @@ def test_blind_hides_gender_within_industries_and_still_matches(market):
     assert max(leakage(Distance(), market.training, market.test)[1].values()) > 0.95
     assert max(leakage(market.blind, market.training, market.test)[1].values()) < 0.55
     assert market.hit_rate(market.before) > 0.95
+
+
+def test_without_industries_blind_keeps_the_trades_that_lean_to_a_gender():
+    random, trades = np.random.default_rng(0), np.arange(3000) % 4
+    is_woman = random.random(3000) < np.array([0.9, 0.7, 0.3, 0.1])[trades]
+
+    def text(trade):
+        own = [f"{['ward', 'desk', 'code', 'weld'][trade]}{n}" for n in random.integers(9, size=6)]
+        return " ".join([*own, *(f"word{n}" for n in random.integers(200, size=20))])
+
+    resumes, pool = (documents(texts=list(map(text, trades[:n]))) for n in (3000, 200))
+    everyone = Training(resumes, is_woman, np.zeros((3000, 0), bool), [])
+    matcher, new = blind.fit(everyone.head(2000)), resumes.take(np.arange(2000, 3000))
+    first = matcher.ranker(matcher.vacancies(pool), None)(matcher.resumes(new), 1)[0][:, 0]
+    assert np.mean(trades[first] == trades[2000:]) > 0.9
+
+
+def test_without_industries_clusters_of_vectors_do_not_follow_gender(market):
+    matcher = blind.fit(replace(market.training, labels=np.zeros((6000, 0), bool), industries=[]))
+    assert max(leakage(matcher, market.training, market.test)[1].values()) < 0.6
+    rank = matcher.ranker(matcher.vacancies(jobs()[0]), market.pay)
+    # Chance is 1/3. Unlabelled, part of an industry's lean is erased along with gender.
+    assert market.hit_rate(rank(matcher.resumes(market.test.resumes), 1)[0]) > 0.6
 
 
 def test_a_resume_alone_gets_the_list_it_gets_in_a_batch(market):

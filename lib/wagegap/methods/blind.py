@@ -11,6 +11,7 @@ import numpy as np
 
 from wagegap.methods import industry
 from wagegap.methods.base import Documents, Ranker, Training
+from wagegap.methods.clusters import clustered
 from wagegap.methods.crowding import crowding
 from wagegap.methods.features import (
     Dense,
@@ -120,16 +121,10 @@ def fit_content(features: Matrix, neutral: np.ndarray, training: Training) -> Co
     return Content(basis @ projection, means @ projection)
 
 
-def sample(training: Training) -> Training:
-    """The rows to learn from. Without industries, everyone is in the same one."""
-    training = training.head(SAMPLE)
-    if training.industries:
-        return training
-    return replace(training, labels=np.ones((len(training), 1), bool), industries=[""])
-
-
 def fit(training: Training) -> Blind:
-    training = sample(training)
+    training = training.head(SAMPLE)
+    if len(training.industries) < 2:
+        training = clustered(training)
     reader = fit_dense(training) if training.resumes.texts is None else fit_lexical(training)
     features = reader(training.resumes)
     classifier, margins = industry.fit(features, training)

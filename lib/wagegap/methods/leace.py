@@ -1,5 +1,6 @@
 """LEACE (Belrose et al., 2023): the least change after which no linear probe reads gender."""
 
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,7 +21,9 @@ class Leace(Distance):
 
 def fit(training: Training) -> Leace:
     import torch
-    from concept_erasure import LeaceFitter
+
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):  # it uses torch.jit
+        from concept_erasure import LeaceFitter
 
     width = training.head(1).resumes.vectors().shape[1]
     # The default tolerance erases nothing when a group is rare or the signal weak.

@@ -140,5 +140,8 @@ def leakage(results: Results, industry_auc: tuple[float, float]) -> list[Table |
     chart = charts.leakage(
         "leakage", table[scores], reference=industry_auc[0], title=title, subtitle=subtitle
     )
-    frame, caption = frame[["Overall", "Within industry"]], "Gender AUC of each fresh probe"
+    frame, caption = (
+        frame[["Overall", "Within industry"]].dropna(axis=1, how="all"),
+        "Gender AUC of each fresh probe",
+    )
     return [chart, Table("leakage", caption, frame, note=note, missing="–")]

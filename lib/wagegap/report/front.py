@@ -29,11 +29,14 @@ QUALITY_MEANS = {
 def answers(results: Results) -> list[Finding | Chart]:
     audited, best = results.methods[0], results.recommended
     lead = f"Recommended: {best}, with" if best else f"{_system(results)} has"
+    guide = "Best is far right, at zero."
+    if results.table.loc[audited, "quality_basis"] not in QUALITY_MEANS:
+        guide = "Match quality is not known."
     chart = charts.tradeoff(
         "headline",
         results.gaps,
         title=f"{lead} {results.gap_and_quality(best or audited)}",
-        subtitle=results.note(f"{results.sample}; 95% intervals. Best is far right, at zero."),
+        subtitle=results.note(f"{results.sample}; 95% intervals. {guide}"),
         **results.chart_scale,
     )
     if results.table.loc[audited, "too_few"]:
@@ -51,7 +54,7 @@ def answers(results: Results) -> list[Finding | Chart]:
 def glossary(results: Results) -> Table:
     does = {method: DOES.get(method, "is this study's own") for method in results.matches}
     frame = pd.Series(does, name="What it does").rename_axis("method").to_frame()
-    note = "The original is the paper's matcher, and substitution and adversarial its remedies."
+    note = "The original is the paper's matcher."
     return Table("glossary", "The methods compared", frame, note=note * ("original" in does))
 
 
@@ -116,10 +119,12 @@ def _advice(results: Results) -> str:
             return f"First mend the matches, which are little better than random ones. {text}"
         return text
     if best is None:
-        text = "None yet, as no method is shown to match better than chance here."
-        if table["quality_basis"].iloc[0] == "overlap":
-            text = "None for certain, without vacancies' industries or applications to judge by."
-        return f"{text} Try the blind method first, which has {results.gap_and_quality('blind')}."
+        if table["quality_basis"].iloc[0] != "overlap":
+            return "None yet, as no method is shown to match better than chance here."
+        return (
+            "None yet: a remedy can close a gap by spoiling the matches, and this data would not "
+            "show it. Add industries on both sides, or a file of applications, and run it again."
+        )
     row = table.loc[best]
     found, does = row["verdict"] == "gap found", f", which {DOES[best]}" if best in DOES else ""
     lead = "None of the best matchers closes the gap. The closest is" if found else "Use"

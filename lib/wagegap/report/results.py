@@ -138,6 +138,8 @@ class Results:
         if np.isnan(row["gap_pct"]):
             return "a gap that is withheld, as it rests on too few people"
         rated = f"{self.quality_label.lower()} {number(row['quality'], '.0%', 'unknown')}"
+        if method == "original" and row["quality_basis"] == "overlap":
+            rated = "match quality unknown"
         return f"a gap of {number(row['gap_pct'], '.1f')}% (95% interval {span(row)}; {rated})"
 
 

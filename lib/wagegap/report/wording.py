@@ -11,7 +11,7 @@ TOO_FEW = "too few"
 def number(value: float, spec: str = ".2f", missing: str = TOO_FEW) -> str:
     if pd.isna(value):
         return missing
-    if spec == ".0%" and 0.99 < value < 1:  # 100% should mean all
+    if spec == ".0%" and 0.99 < value < 1 - 1e-9:  # 100% should mean all
         value, spec = min(value, 0.999), ".1%"
     # Counts turn into floats once one is missing, and "−0.00" would suggest a direction.
     return format(float(value), "z" + spec.replace("d", ".0f")).replace("-", "−")

@@ -72,7 +72,7 @@ def tradeoff(
     for axes in grid[1:]:
         axes.axhline(0.5, color=MUTED, linewidth=0.8, zorder=1)
         axes.set_ylabel("Gender AUC within industry\n(0.5 is chance)")
-    grid[-1].set_xlabel(f"{quality_label} (higher is better)")
+    grid[-1].set_xlabel(quality_label)
     right = max(grid[-1].get_xlim()[1], 1.15 * methods["quality"].fillna(0).max())
     left, _ = grid[-1].set_xlim(min(grid[-1].get_xlim()[0], 0), right)  # or noise looks like a lead
     grid[-1].xaxis.set_major_formatter(lambda value, _: f"{100 * value:.3g}%")
