@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from pytest import approx
 from sklearn.metrics import accuracy_score, roc_auc_score
 
-from wagegap.measures.auc import auc, auc_within, roc
+from wagegap.measures.auc import auc, auc_influence, auc_within, roc
 from wagegap.measures.parity import industry_accuracy, parity
 
 
@@ -25,6 +25,13 @@ def test_auc_within(people):
     assert auc_within(pay, woman, np.c_[labels, woman]) == approx(expected)
     assert auc_within(labels.argmax(1), woman, labels) == approx(0.5)
     assert np.isnan(auc_within(pay, woman, labels[:, :0]))
+
+
+def test_influence_on_the_auc_by_hand():
+    # The women win 1 and ½ of their pairs, and win ½ and 1 of the men's; the mean is ¾.
+    scores, woman = np.array([1, -2, -1, -3]), np.array([True, True, False, False])
+    influence = auc_influence(scores, woman, np.ones((4, 1), bool))
+    assert influence.tolist() == [0.125, -0.125, -0.125, 0.125]
 
 
 def test_the_area_under_roc_is_the_auc(people):

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from scipy.stats import ortho_group
+from scipy.stats import norm, ortho_group
 from sklearn.linear_model import LogisticRegression
 
 from wagegap.measures import probes
@@ -62,8 +62,29 @@ def test_the_best_fresh_probe_counts_and_the_adversary_does_not():
     gender = np.array(["women", "women", "men", "men", "other"])
     scores = {"a": [[1, -2, -1, -3]], "b": [[0, 0, 0, 0]], ADVERSARY: [[1, 1, -1, -1]]}
     labels = np.ones((5, 1), bool)
-    probed = Probed({k: np.array(v) for k, v in scores.items()}, np.ones((1, 5, 1)), gender, labels)
+    scores = {name: np.array(runs) for name, runs in scores.items()}
+    probed = Probed(scores, np.ones((1, 5, 1)), gender, labels, np.arange(5))
     assert probed.by_run.iloc[0].tolist() == [0.75, 0.75, 0.75, 1]
+
+
+def probed_people(seed, copies=1):
+    """Scores that part women from men by one SD, in two industries that tell nothing."""
+    random, rows = np.random.default_rng(seed), np.arange(300).repeat(copies)
+    is_woman, industry = random.random((2, 300)) < [[0.3], [0.8]]
+    scores, labels = is_woman + random.normal(size=300), np.c_[industry, ~industry][rows]
+    gender = np.where(is_woman, "women", "men")[rows]
+    return Probed({"a": scores[None, rows]}, np.ones((1, *labels.shape)), gender, labels, rows)
+
+
+def test_the_intervals_of_both_aucs_hold_the_truth_95_times_in_100():
+    ends = np.array([probed_people(seed).intervals for seed in range(200)])
+    truth = norm.cdf(0.5**0.5)
+    covered = (ends[:, ::2] < truth) & (truth < ends[:, 1::2])
+    assert covered.mean(0) == pytest.approx([0.95, 0.95], abs=0.04)
+
+
+def test_copying_resumes_does_not_narrow_an_auc_interval():
+    np.testing.assert_allclose(probed_people(0, copies=3).intervals, probed_people(0).intervals)
 
 
 def test_industry_alone_by_hand():

@@ -26,6 +26,8 @@ def drawings():
         gender_auc=[0.98, 0.97, 0.84, 0.93, 0.72, 0.72, np.nan],
         gender_auc_within=[0.96, 0.95, 0.8, 0.9, 0.53, 0.53, np.nan],
     )
+    for name in ("gender_auc", "gender_auc_within"):
+        methods[f"{name}_low"], methods[f"{name}_high"] = methods[name] - 0.02, methods[name] + 0.02
     sweeps = gaps(range(6), [7, 4, 2, 12, 9, 1]).assign(
         method=["adversarial"] * 3 + ["balanced"] * 3,
         setting=["β = 0.5", "β = 1", "β = 2", "budget 0", "budget 0.2", "budget 1"],
@@ -65,7 +67,7 @@ def drawings():
         "gender_bars": later(charts.gender_bars, counts, xlabel="Résumés"),
         "architecture": later(charts.architecture, sizes | {"adversary": [300, 128, 1]}),
         "curves": later(charts.curves, training),
-        "roc": later(charts.roc, rates, {"original": 0.95, "substitution": 0.94}),
+        "roc": later(charts.roc, rates, methods),
         "pay": later(charts.pay_distributions, pay, unit="€ an hour"),
         "methods": later(charts.intervals, methods, **band),
         "industries": later(charts.intervals, industries, **band),

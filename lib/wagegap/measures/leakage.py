@@ -7,8 +7,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from wagegap.measures.auc import auc, auc_within, roc
+from wagegap.measures.auc import auc, auc_influence, auc_within, roc
 from wagegap.measures.cells import enough
+from wagegap.measures.estimates import Estimate
+from wagegap.measures.intervals import Sample
 from wagegap.measures.parity import industry_accuracy, parity
 
 ADVERSARY = "its own adversary"  # shown beside the fresh probes, never counted among them
@@ -22,20 +24,21 @@ class Probed:
     """(runs, everyone, C) probabilities."""
     gender: np.ndarray
     labels: np.ndarray
+    twins: np.ndarray
 
     @cached_property
-    def _paired(self) -> tuple[np.ndarray, np.ndarray]:
+    def _paired(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         rows = (self.gender == "women") | (self.gender == "men")
-        return self.gender[rows] == "women", self.labels[rows]
+        return self.gender[rows] == "women", self.labels[rows], self.twins[rows]
 
     def large_enough(self, min_cell: int) -> bool:
-        is_woman, _ = self._paired
+        is_woman = self._paired[0]
         return enough(min(is_woman.sum(), (~is_woman).sum()), min_cell)
 
     @cached_property
     def by_probe(self) -> pd.DataFrame:
         """A row for each run and probe. An AUC of 0.5 means that gender is unread."""
-        is_woman, labels = self._paired
+        is_woman, labels, _ = self._paired
         rows = [
             {
                 "run": run,
@@ -57,11 +60,27 @@ class Probed:
         accuracy = [industry_accuracy(scores, self.labels) for scores in self.industry_scores]
         return best.assign(industry_accuracy=accuracy)
 
+    def _best(self, measure: str) -> list[np.ndarray]:
+        """The scores of each run's best fresh probe."""
+        fresh = self.by_probe[self.by_probe["probe"] != ADVERSARY].fillna(0)
+        best = fresh.loc[fresh.groupby("run")[measure].idxmax(), ["run", "probe"]]
+        return [self.gender_scores[probe][run] for run, probe in best.to_numpy()]
+
+    @cached_property
+    def intervals(self) -> pd.Series:
+        """The ends of the 95% intervals of both AUCs, as means over runs."""
+        (is_woman, labels, twins), ends = self._paired, {}
+        sample = Sample([np.flatnonzero(is_woman), np.flatnonzero(~is_woman)], twins)
+        everyone = np.ones((len(is_woman), 1), bool)
+        for name, strata in {"gender_auc": everyone, "gender_auc_within": labels}.items():
+            influence = np.array([auc_influence(run, is_woman, strata) for run in self._best(name)])
+            estimate = Estimate(self.by_run[name].to_numpy(), influence[:, sample.rows])
+            _, ends[f"{name}_low"], ends[f"{name}_high"], _ = sample.interval(estimate)
+        return pd.Series(ends).clip(0, 1)
+
     def roc(self) -> pd.Series:
         """The mean over runs of the best fresh probe's true-positive rate."""
-        fresh = self.by_probe[self.by_probe["probe"] != ADVERSARY].fillna(0)
-        best = fresh.loc[fresh.groupby("run")["gender_auc"].idxmax(), ["run", "probe"]]
-        curves = [roc(self.gender_scores[p][run], self._paired[0]) for run, p in best.to_numpy()]
+        curves = [roc(scores, self._paired[0]) for scores in self._best("gender_auc")]
         return pd.concat(curves).groupby("fpr")["tpr"].mean()
 
     def parity(self, industries: list[str], min_cell: int) -> list[pd.DataFrame]:

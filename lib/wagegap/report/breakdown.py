@@ -64,7 +64,12 @@ def quartiles(results: Results) -> list[Chart | Table]:
     )
     first, (women, men) = results.methods[0], results.table[["n_women", "n_men"]].iloc[0]
     title = "Too few people to show who gets the best-paid matches"
+    subtitle = f"Each gender's share of each quartile of first matches; {results.sample}."
     if pd.notna(share := top["women"][first]):
+        subtitle += (
+            f" Under {first}, women reach the highest {number(frame['Ratio'][first])} times as "
+            f"often as men (95% interval {frame['95% interval'][first]})."
+        )
         title = (
             f"Women are {women / (women + men):.0%} of seekers, and get {share:.0%} of the "
             f"{first} method's best-paid matches"
@@ -75,9 +80,7 @@ def quartiles(results: Results) -> list[Chart | Table]:
             "quartiles",
             shares[["women", "men"]].reset_index(),
             title=title,
-            subtitle=results.note(
-                f"Each gender's share of each quartile of first matches; {results.sample}."
-            ),
+            subtitle=results.note(subtitle),
         ),
         Table(
             "top_quartile",
@@ -192,6 +195,7 @@ def groups(results: Results) -> list[Table | Finding]:
 
 def _behind(method: str, gaps: pd.DataFrame, results: Results) -> str:
     behind = gaps["group"][gaps["gap_low"] > results.tolerance]
-    far = f"surely more than {results.tolerance:g}% behind"
-    who = f"these groups {far}: {'; '.join(behind)}" if len(behind) else f"no group {far}"
-    return f"The {method} method leaves {who}."
+    far = f"clearly more than {results.tolerance:g}% behind"
+    if len(behind) > 1:
+        return f"The {method} method leaves these groups {far}: {'; '.join(behind)}."
+    return f"The {method} method leaves {next(iter(behind), 'no group')} {far}."

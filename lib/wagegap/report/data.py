@@ -98,7 +98,10 @@ def table3(results: Results) -> list[Table | Chart | Finding]:
     frame["Total"] = frame["Male"] + frame["Female"]
     frame["F-M ratio"] = frame["Female"] / frame["Male"].replace(0, np.nan)
     formats = dict.fromkeys(["Male", "Female", "Total"], ",d")
-    note = results.note("A person may have several industries. Only women and men are counted.")
+    note = results.note(
+        "A person may have several industries. Only women and men are counted. A count under "
+        f"{results.min_cell} is withheld, and so is any figure that would give it away."
+    )
     exhibits: list = [
         Table("table3", "Table 3. Résumés by industry and gender", frame, formats, note)
     ]

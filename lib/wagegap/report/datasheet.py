@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from wagegap.inputs.shards import itemise
 from wagegap.report.data import SOURCES
 from wagegap.report.exhibits import Table
 from wagegap.report.results import Results
+from wagegap.report.wording import listing
 
 LIMITS = (
     "The gap is in the advertised pay of recommended vacancies, not in what anyone earns. "
@@ -31,6 +31,10 @@ def _setting(value: Any) -> str:
     return str(value).removesuffix(".0" if isinstance(value, float) else "")
 
 
+def _counted(reasons: dict[str, int]) -> str:
+    return listing(f"{reason} ({n:,})" for reason, n in reasons.items())
+
+
 def datasheet(provenance: Provenance, results: Results) -> Table:
     summary, parameters = results.corpus.summary, provenance.parameters
     resumes, vacancies = summary["resumes"], summary["vacancies"]
@@ -46,14 +50,14 @@ def datasheet(provenance: Provenance, results: Results) -> Table:
             f"{len(hashes):,} file{'s' * (len(hashes) > 1)}; SHA-256 {', '.join(shown)}"
         )
     for name, side in {"Résumés": resumes, "Vacancies": vacancies}.items():
-        excluded = itemise(side["excluded"]) if side["excluded"] else "none"
+        excluded = _counted(side["excluded"])
         rows[name] = f"{side['read']:,} read and {side['kept']:,} kept. Excluded: {excluded}."
-    outside = itemise(vacancies["outside_pool"]) if vacancies["outside_pool"] else "none"
+    outside = _counted(vacancies["outside_pool"])
     rows |= {
-        "Pool": f"{vacancies['in_pool']:,} vacancies. Kept but left out of it: {outside}.",
+        "Pool": f"{vacancies['in_pool']:,} vacancies can be recommended. The others: {outside}.",
         "Gender": f"{SOURCES[summary['gender_source']]}.",
         "Pay": f"{results.currency} an hour, and {results.hours_a_year:,.0f} hours a year. "
-        f"Rules applied: {itemise(vacancies['pay_rules'])}.",
+        f"Rules applied: {_counted(vacancies['pay_rules'])}.",
     }
     if provenance.vectors:
         rows["Vectors"] = f"From {provenance.vectors}."

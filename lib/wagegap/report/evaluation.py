@@ -7,7 +7,7 @@ from wagegap.measures.leakage import ADVERSARY
 from wagegap.report import charts, published
 from wagegap.report.exhibits import Chart, Finding, Table
 from wagegap.report.results import Results, each
-from wagegap.report.wording import by_method, listing, number
+from wagegap.report.wording import by_method, listing, number, spans
 
 FIGURES = {"parity": "Parity", "accuracy": "Accuracy", "tpr": "TPR"}
 FORMATS = {"Parity": ".3f", "SD of parity": ".3f"}
@@ -22,7 +22,10 @@ def probes(results: Results, name: str) -> list[Table | Finding]:
         for m, p in results.probes.items()
     }
     frame = pd.DataFrame(aucs).sort_index(key=lambda probes: probes == ADVERSARY, kind="stable")
-    note = results.note("Validation résumés; means over runs. 0.5 is chance, 1 is certainty.")
+    note = "On validation résumés. 0.5 is chance, and 1 is certainty."
+    if "adversarial" in frame:
+        note += " Means over runs; the best probe of each run may average a little higher."
+    note = results.note(note)
     ours = results.leakage["gender_auc"]
     theirs = published.HEADLINES["gender_auc"].reindex(ours.index)
     caption = "Gender AUC of each probe"
@@ -49,6 +52,8 @@ def gender(results: Results) -> list[Table | Chart]:
         "Gender accuracy": "gender_accuracy",
     }.items():
         columns[group, "Here"] = ours[measure]
+        if measure == "gender_auc":
+            columns[group, "95% interval"] = spans(ours, measure, ".2f")
         columns[group, "SD over runs"] = ours[f"{measure}_sd"]
         columns[group, "Published"] = paper[measure]
     frame = pd.DataFrame(columns, ours.index)
@@ -67,9 +72,9 @@ def gender(results: Results) -> list[Table | Chart]:
     chart = charts.roc(
         "roc",
         pd.DataFrame({method: probed.roc() for method, probed in results.probes.items()}),
-        aucs.to_dict(),
+        ours,
         title=f"The {aucs.idxmin()} vectors hide gender best (AUC {aucs.min():.2f})",
-        subtitle=results.note(f"{_probed(results)}. The best fresh probe, averaged over runs."),
+        subtitle=results.note(f"The best fresh probe, on {_probed(results)}; 95% intervals."),
     )
     return [chart, table]
 
@@ -128,7 +133,7 @@ def leakage(results: Results, industry_auc: tuple[float, float]) -> list[Table |
             f"Within an industry, {within.idxmin()} leaks least (AUC {within.min():.2f}) "
             f"and {within.idxmax()} most ({within.max():.2f})"
         )
-    subtitle = results.note(f"The best of four fresh probes, on {_probed(results)}.")
+    subtitle = results.note(f"The best of four fresh probes, on {_probed(results)}; 95% intervals.")
     scores = ["gender_auc", "gender_auc_within"]
     by_probe = {
         m: p.by_probe.groupby("probe", sort=False)[scores].mean() for m, p in results.probes.items()
@@ -138,10 +143,12 @@ def leakage(results: Results, industry_auc: tuple[float, float]) -> list[Table |
     alone = "People's industries alone give {:.2f} overall and {:.2f} within an industry."
     note = results.note(alone.format(*industry_auc) if len(within) else "")
     chart = charts.leakage(
-        "leakage", table[scores], reference=industry_auc[0], title=title, subtitle=subtitle
+        "leakage",
+        table.filter(like="auc"),
+        reference=industry_auc[0],
+        title=title,
+        subtitle=subtitle,
     )
-    frame, caption = (
-        frame[["Overall", "Within industry"]].dropna(axis=1, how="all"),
-        "Gender AUC of each fresh probe",
-    )
+    frame = frame[["Overall", "Within industry"]].dropna(axis=1, how="all")
+    caption = "Gender AUC of each fresh probe"
     return [chart, Table("leakage", caption, frame, note=note, missing="–")]

@@ -51,13 +51,18 @@ class Results:
 
     @cached_property
     def leakage(self) -> pd.DataFrame:
-        """For each probed method, the mean over its runs, and their spread under `_sd`."""
+        """For each probed method, the mean over its runs, their spread (`_sd`) and intervals."""
         rows = {}
         for method, probed in self.probes.items():
-            runs = probed.by_run * (1 if probed.large_enough(self.min_cell) else np.nan)
-            rows[method] = pd.concat([runs.mean(), runs.std().add_suffix("_sd")])
+            if probed.large_enough(self.min_cell):
+                runs = probed.by_run
+                rows[method] = pd.concat(
+                    [runs.mean(), runs.std().add_suffix("_sd"), probed.intervals]
+                )
         columns = [*LEAKAGE, *(f"{name}_sd" for name in LEAKAGE)]
-        return pd.DataFrame.from_dict(rows, "index").reindex(columns=columns).rename_axis("method")
+        columns += [f"{name}_{end}" for name in LEAKAGE[:2] for end in ("low", "high")]
+        methods = pd.Index(self.probes, name="method")
+        return pd.DataFrame.from_dict(rows, "index", float).reindex(methods, columns=columns)
 
     @cached_property
     def table(self) -> pd.DataFrame:

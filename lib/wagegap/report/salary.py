@@ -38,7 +38,8 @@ def table2(results: Results) -> list[Table]:
     frame = pd.DataFrame(columns).set_axis(pd.Index(table["row"], name="industry"))
     note = results.note(
         f"{results.currency} an hour; {results.sample}. The wage gap is men's pay less women's. "
-        f"An industry's {label.lower()} is the mean of its women's and its men's."
+        f"An industry's {label.lower()} is the mean of its women's and its men's, "
+        "where there is anything to judge it by."
     )
     missing = dict.fromkeys(["± 95%", label, "SD over runs"], "–")
     caption = "Table 2. Hourly pay of each seeker's nearest vacancy"

@@ -37,6 +37,10 @@ def with_span(row: Any, name: str = "gap", unit: str = "%") -> str:
     return TOO_FEW if pd.isna(value) else f"{number(value, '.1f')}{unit} ({span(row, name)})"
 
 
+def auc_with_span(row: Any, name: str = "gender_auc") -> str:
+    return TOO_FEW if pd.isna(row[name]) else f"{row[name]:.2f} ({span(row, name, '.2f')})"
+
+
 def listing(words: Iterable[str], last_joint: str = "and") -> str:
     *most, last = list(words) or ["none"]
     return f"{', '.join(most)} {last_joint} {last}" if most else last

@@ -7,7 +7,7 @@ import pandas as pd
 from wagegap.report.charts import parts
 from wagegap.report.exhibits import Chart
 from wagegap.report.style import INK, MUTED, colour, styled, text_width, wrap
-from wagegap.report.wording import number, with_span
+from wagegap.report.wording import auc_with_span, number, with_span
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -81,7 +81,11 @@ def leakage(
         label = f"Industry alone ({reference:.2f})"
         axes.axvline(reference, color=MUTED, linewidth=1, linestyle="--", label=label)
     axes.set(xlabel="Gender AUC (0.5 is chance)", xlim=(min(0.47, axes.get_xlim()[0]), 1.02))
-    columns = {str(kind).replace(" ", "\n"): list(map(number, values[kind])) for kind in values}
+    columns = {
+        kind: [auc_with_span(row, measure) for _, row in frame.iterrows()]
+        for measure, kind in kinds.items()
+        if kind in values
+    }
     _rows(axes, frame.index, columns)
     parts.legend(figure, axes)
     aucs = parts.describe(values, lambda row: ", ".join(f"{k} {number(v)}" for k, v in row.items()))

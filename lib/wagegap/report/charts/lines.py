@@ -1,13 +1,11 @@
 """Line charts: training curves, ROC curves and pay distributions."""
 
-from collections.abc import Mapping
-
 import pandas as pd
 
 from wagegap.report.charts.parts import canvas, legend, shared_xlabel, small_multiples
 from wagegap.report.exhibits import Chart
 from wagegap.report.style import GENDERS, MUTED, colour, styled
-from wagegap.report.wording import number
+from wagegap.report.wording import auc_with_span, number
 
 
 @styled()
@@ -32,13 +30,11 @@ def curves(name: str, frame: pd.DataFrame, *, title: str, subtitle: str) -> Char
 
 
 @styled()
-def roc(
-    name: str, frame: pd.DataFrame, aucs: Mapping[str, float], *, title: str, subtitle: str
-) -> Chart:
+def roc(name: str, frame: pd.DataFrame, aucs: pd.DataFrame, *, title: str, subtitle: str) -> Chart:
     """True-positive rates, a column for each method, indexed by the false-positive rate."""
     figure, (axes,) = canvas(3.9)
-    axes.plot([0, 1], [0, 1], color=MUTED, linewidth=0.8, linestyle=":", label="chance (AUC 0.50)")
-    labels = [f"{method} (AUC {number(aucs[method])})" for method in frame]
+    axes.plot([0, 1], [0, 1], color=MUTED, linewidth=0.8, linestyle=":", label="chance: AUC 0.50")
+    labels = [f"{method}: AUC {auc_with_span(aucs.loc[method])}" for method in frame]
     for i, (method, label) in enumerate(zip(frame, labels, strict=True)):
         dashes = "--" if i % 2 else "-"  # neighbours often coincide
         axes.plot(frame[method], color=colour(method), linewidth=1.8, linestyle=dashes, label=label)

@@ -32,8 +32,10 @@ def _draw(axes: "Axes", methods: pd.DataFrame, sweeps: pd.DataFrame, measure: st
         axes.plot(sweep["quality"], sweep[measure], "o-", color=ink, markerfacecolor="w", **look)
         # The line shows the order, so its ends are enough to say which way the setting runs.
         for _, row in sweep.iloc[sorted({0, len(sweep) - 1})].iterrows():
-            text = str(row["setting"])
-            labels.append(Label(text, row["quality"], row[measure], ink, 9, "normal"))
+            point = row[["quality", measure]]
+            if not (methods[point.index] == point).all(axis=1).any():  # or a method names it
+                text = str(row["setting"])
+                labels.append(Label(text, row["quality"], row[measure], ink, 9, "normal"))
     if measure == "gap_pct":
         for frame, width in [(methods.assign(method=methods.index), 1.6), (sweeps, 0.6)]:
             for row in frame.to_dict("records"):

@@ -28,8 +28,8 @@ def probe(study: Study, method: str) -> Probed:
     scores = storage.load(study.ensure(step, lambda into: _probe(study, method, into)) / "all.npz")
     rows = np.concatenate([test for _, test in population.usable_splits(study)])
     prepared = corpus(study)
-    gender = prepared.resumes["gender"].to_numpy()[rows]
-    return Probed(scores["gender"], scores["industry"], gender, prepared.resume_labels[rows])
+    gender, twins = (prepared.resumes[name].to_numpy()[rows] for name in ("gender", "twin"))
+    return Probed(scores["gender"], scores["industry"], gender, prepared.resume_labels[rows], twins)
 
 
 def _probe(study: Study, method: str, into: Path) -> None:
