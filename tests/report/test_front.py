@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from wagegap.measures.matches import Matches
-from wagegap.report import front, replication
+from wagegap.report import front, replication, verdicts
 from wagegap.report.results import Results
 
 # 200 women, three quarters in the first industry; 200 men, three quarters in the second.
@@ -81,3 +81,11 @@ def test_an_effect_is_judged_by_its_published_size(after, verdict):
 def test_most_industries_means_more_than_a_coin_would_give(better, worse, verdict):
     counts = pd.DataFrame({"improved": better, "worsened": worse}, ["adversarial"])
     assert replication.most_industries(counts).verdict == verdict
+
+
+def test_the_front_page_and_the_audit_round_the_forecast_alike():
+    results = study(original=matches(20 + 8 * NOISE))
+    exact = results.table["resumes_needed"]["original"]
+    shown = verdicts.methods(results)[0].frame["", "Résumés to settle it"]["original"]
+    assert 10_000 < exact < 100_000 and shown == f"{round(exact, -3):,.0f}"
+    assert f"about {shown} people" in front.answers(results)[1].text

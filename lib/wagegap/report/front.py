@@ -7,7 +7,7 @@ from wagegap.report import charts
 from wagegap.report.breakdown import parts
 from wagegap.report.exhibits import Chart, Finding, Table
 from wagegap.report.results import Results
-from wagegap.report.wording import listing, number, with_span
+from wagegap.report.wording import listing, number, roughly, with_span
 
 DOES = {
     "original": "sends each résumé to the vacancy with the most similar words",
@@ -86,7 +86,7 @@ def _certainty(results: Results) -> str:
         reach = f"{low} and {high} a year" if ends.iloc[0] >= 0 else f"{high} and {low} a year"
     text = f"From {results.sample}, the true gap very likely lies between {reach}."
     if np.isfinite(needed := row["resumes_needed"]):
-        text += f" Comparing about {float(f'{needed:.2g}'):,.0f} people would probably settle it."
+        text += f" Comparing about {roughly(needed)} people would probably settle it."
     if row["quality_basis"] not in QUALITY_MEANS or np.isnan(row["quality"]):
         return f"{text} This data cannot show how good the matches are."
     chance = number(row["quality_random"], ".0%")

@@ -8,12 +8,12 @@ from wagegap.measures.matches import Matches
 from wagegap.report import charts
 from wagegap.report.exhibits import Chart, Finding, Table
 from wagegap.report.results import Results, each
-from wagegap.report.wording import listing, number, spans
+from wagegap.report.wording import listing, number, roughly, spans
 
 
 def methods(results: Results) -> list[Table | Chart]:
     table, label = results.table, results.quality_label
-    needed = table["resumes_needed"].map(lambda n: "more runs" if np.isinf(n) else n)
+    needed = table["resumes_needed"].map(lambda n: "more runs" if np.isinf(n) else roughly(n))
     frame = pd.DataFrame(
         {
             ("Gap, %", "Total"): table["gap_pct"],
@@ -27,11 +27,11 @@ def methods(results: Results) -> list[Table | Chart]:
             ],
         }
     )
-    formats = {"Total": ".1f", label: ".0%", "Résumés to settle it": ",d"}
+    formats = {"Total": ".1f", label: ".0%"}
     note = results.note(
         f"{results.sample}. The tolerance is ±{results.tolerance:g}%. The CSV has more."
     )
-    missing = {"Résumés to settle it": "–", label: "unknown"}
+    missing = {label: "unknown"}
     verdicts = table.loc[results.methods].groupby("verdict").groups
     return [
         Table("methods", "A verdict for each method", frame, formats, note, missing, data=table),

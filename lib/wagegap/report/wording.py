@@ -17,6 +17,11 @@ def number(value: float, spec: str = ".2f", missing: str = TOO_FEW) -> str:
     return format(float(value), "z" + spec.replace("d", ".0f")).replace("-", "−")
 
 
+def roughly(count: float) -> str:
+    """To two figures, for a forecast that deserves no more."""
+    return number(float(f"{count:.2g}"), ",d", "–")
+
+
 def p_value(p: float) -> str:
     return "< 0.001" if p < 0.001 else number(p, ".3f")
 
