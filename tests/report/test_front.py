@@ -55,6 +55,12 @@ def test_no_gap_is_neither_explained_nor_claimed():
     assert cause.startswith("There is no clear gap")
 
 
+def test_a_sure_but_small_gap_is_not_called_unclear():
+    # Men get 0.20 more than women's 20.00, with an interval of ±0.02.
+    gap, _, cause, _ = answers(original=matches(np.repeat([20, 20.2], 200) + NOISE / 10))
+    assert "1.0% (95% interval 0.9 to 1.1" in gap and cause.startswith("There is little gap")
+
+
 def test_a_method_that_closes_the_gap_by_matching_at_random_is_not_recommended():
     unequal, equal = 20 + 10 * INDUSTRY + NOISE, 20 + NOISE
     results = study(original=matches(unequal), adversarial=matches(equal, right=False))

@@ -54,7 +54,7 @@ def datasheet(provenance: Provenance, results: Results) -> Table:
         rows[name] = f"{side['read']:,} read and {side['kept']:,} kept. Excluded: {excluded}."
     outside = _counted(vacancies["outside_pool"])
     rows |= {
-        "Pool": f"{vacancies['in_pool']:,} vacancies can be recommended. Left out: {outside}.",
+        "Pool": f"{vacancies['in_pool']:,} vacancies can be recommended. Excluded: {outside}.",
         "Gender": f"{SOURCES[summary['gender_source']]}.",
         "Pay": f"{results.currency} an hour, and {results.hours_a_year:,.0f} hours a year. "
         f"Rules applied: {_counted(vacancies['pay_rules'])}.",

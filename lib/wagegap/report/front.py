@@ -100,8 +100,9 @@ def _cause(results: Results) -> str:
         return "The data gives no industries or other facts about seekers that could explain it."
     if np.isnan(rest["gap_pct"]):
         return "It cannot be split, as no woman and man are alike in industry and other controls."
-    lead = "There is no clear gap to explain. "
-    if results.table["verdict"].iloc[0] == "gap found":
+    verdict = results.table["verdict"].iloc[0]
+    lead = f"There is {'little' if verdict == 'within tolerance' else 'no clear'} gap to explain. "
+    if verdict == "gap found":
         shares = controls["gap_pct"] / total["gap_pct"]
         lead = f"Mostly, women and men differ in {shares.idxmax()}. " * int(shares.max() > 0.5)
     points = [f"to {name} is {with_span(row, unit='')}" for name, row in controls.iterrows()]
