@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import nbformat
 
-from wagegap.running.folder import NOTEBOOKS
+from wagegap.study.folder import NOTEBOOKS
 
 HOME = Path(__file__).parents[1] / "notebooks"
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from wagegap.running.cli import main
+from wagegap.cli.arguments import main
 
 INDUSTRIES = ["<script>alert(1)</script>", "=SUM(A1)", "$5 & 10%", "a_b"]
 QUICK = {"dimensions": 16, "word2vec_epochs": 3, "runs": 2, "epochs": 3, "beta_sweep": [4]}

@@ -10,12 +10,12 @@ __version__ = "0.2.0"
 # Imported on first use, so that `wagegap --help` waits for no numerical library.
 _HOMES = {
     "audit": "measures.audit",
-    "paired_test": "running.pairs",
-    "parse_pay": "inputs.pay",
+    "paired_test": "study.pairs",
+    "parse_pay": "inputs.pay.parsing",
     "mean_vectors": "text.embedding",
     "nearest": "methods.ranking",
-    "load": "running.recommend",
-    "open_run": "running.opening",
+    "load": "study.recommend",
+    "open_run": "study.opening",
 }
 __all__ = ["Refusal", *_HOMES]
 

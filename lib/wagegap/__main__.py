@@ -1,5 +1,5 @@
 import sys
 
-from wagegap.running.cli import main
+from wagegap.cli.arguments import main
 
 sys.exit(main())

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 T = TypeVar("T")
 
 
-def in_blocks(function: Callable[[slice], T], n: int, size: int) -> list[T]:
+def in_blocks[T](function: Callable[[slice], T], n: int, size: int) -> list[T]:
     """`function` of each block of rows, in order. Blocks do not depend on the number of cores."""
     blocks = [slice(start, min(start + size, n)) for start in range(0, max(n, 1), size)]
     # joblib sets this in its workers, each of which already has a core to itself.

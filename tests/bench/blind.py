@@ -20,8 +20,8 @@ from wagegap.measures.offers import offers
 from wagegap.measures.summary import summary
 from wagegap.methods import blind
 from wagegap.methods.base import Training, documents, represent
-from wagegap.running.loading import load_params
-from wagegap.running.preparing import prepare_corpus
+from wagegap.study.loading import load_params
+from wagegap.study.preparing import prepare_corpus
 from wagegap.text.pairs import versions
 
 COLUMNS = ["hit_rate", "level_fit", "top_vacancy_share", "gap_pct"]

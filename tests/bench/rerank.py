@@ -22,12 +22,13 @@ from wagegap.inputs.log import read_log
 from wagegap.inputs.split import splits
 from wagegap.measures.offers import offers
 from wagegap.measures.summary import summary
-from wagegap.methods import blind, rerank
+from wagegap.methods import blind
 from wagegap.methods.base import Training, documents, represent
-from wagegap.running.loading import load_params
-from wagegap.running.method import as_lists
-from wagegap.running.preparing import prepare_corpus, readings
-from wagegap.running.reranking import Reranking, model
+from wagegap.rerank import fitting as rerank
+from wagegap.rerank.serving import Reranking, model
+from wagegap.study.loading import load_params
+from wagegap.study.method import as_lists
+from wagegap.study.preparing import prepare_corpus, readings
 
 COLUMNS = ["gap_pct", "gap_like_pct", "pay_women", "pay_men", "hit_rate", "level_fit"]
 COLUMNS += ["above_share", "below_share", "top_vacancy_share"]

@@ -18,9 +18,9 @@ from scale import watch
 
 import wagegap
 from wagegap import measures
-from wagegap.running import runner
-from wagegap.running.folder import NOTEBOOKS, read_json
-from wagegap.running.loading import load_params
+from wagegap.study import runner
+from wagegap.study.folder import NOTEBOOKS, read_json
+from wagegap.study.loading import load_params
 
 SHARED = Path("../shared")
 NHS = SHARED / "params" / "bios-nhs.yaml"

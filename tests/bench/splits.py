@@ -4,8 +4,8 @@ import sys
 
 import pandas as pd
 
-from wagegap.running import runner
-from wagegap.running.loading import assignments, load_params
+from wagegap.study import runner
+from wagegap.study.loading import assignments, load_params
 
 COLUMNS = ["gender_auc", "gender_auc_within", "gap_pct", "gap_low", "gap_high", "gap_like_pct"]
 COLUMNS += ["gap_paired_pct", "hit_rate", "level_fit", "above_share", "below_share"]

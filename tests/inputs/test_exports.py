@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from wagegap.inputs.check import describe
-from wagegap.inputs.pay import parse_pay
+from wagegap.inputs.pay.parsing import parse_pay
 
 
 @pytest.fixture

@@ -10,9 +10,9 @@ import pytest
 import yaml
 
 from wagegap.errors import Refusal
-from wagegap.inputs.files import locate
+from wagegap.inputs.readers.files import locate
 from wagegap.inputs.spec import File, ResumeFile, VacancyFile
-from wagegap.running.loading import validate
+from wagegap.study.loading import validate
 
 PARAMS = Path(__file__).parents[2] / "params"
 TABLE = pd.DataFrame(

@@ -1,7 +1,7 @@
 import pytest
 
 from wagegap.errors import Refusal
-from wagegap.running.loading import assignments, load_params
+from wagegap.study.loading import assignments, load_params
 
 STUDY = """resumes: {path: r.csv, where: {branch: 010, code: 10.10}}
 vacancies: {path: v.csv}

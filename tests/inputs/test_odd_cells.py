@@ -5,8 +5,8 @@ import pytest
 
 from wagegap.inputs.anonymise import anonymise
 from wagegap.inputs.gender import name_gender, read_gender
-from wagegap.inputs.hourly import currency_code
-from wagegap.inputs.hours import parse_hours
+from wagegap.inputs.pay.hourly import currency_code
+from wagegap.inputs.pay.hours import parse_hours
 
 
 def test_pay_for_part_of_a_week_is_right_or_unread(study):

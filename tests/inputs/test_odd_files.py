@@ -59,7 +59,7 @@ def test_an_overlong_line_is_refused(study, tmp_path, name, above):
 @pytest.mark.parametrize("block", [1, 7, 40, 10_000])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_an_irregular_file_reads_the_same_in_any_blocks(study, tmp_path, monkeypatch, block, end):
-    monkeypatch.setattr("wagegap.inputs.grids.BLOCK", block)
+    monkeypatch.setattr("wagegap.inputs.readers.grids.BLOCK", block)
     rows = ["A,11", '"B\n\nb,1\n""c""",12', "", ",", "title,pay", '5" nails,13', ' "D, d",14']
     text = "\n".join(["Jobs", "", "title,pay", "text,EUR", *rows * 3, "Total,150", ""])
     (tmp_path / "a.csv").write_bytes(text.replace("\n", end).encode())

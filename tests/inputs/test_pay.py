@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wagegap.errors import Refusal
-from wagegap.inputs.cells import Batch
-from wagegap.inputs.hourly import own_pay
-from wagegap.inputs.hours import parse_hours
-from wagegap.inputs.pay import parse_pay, parse_period
+from wagegap.inputs.pay.hourly import own_pay
+from wagegap.inputs.pay.hours import parse_hours
+from wagegap.inputs.pay.parsing import parse_pay, parse_period
+from wagegap.inputs.readers.cells import Batch
 from wagegap.inputs.spec import ResumeFile, VacancyFile
 
 CASES = [  # model-labelled
@@ -85,7 +85,9 @@ def test_no_text_raises(text):
 
 
 def test_importing_the_parser_loads_no_heavy_library():
-    code = "import sys, wagegap.inputs.pay, wagegap.inputs.files; print(*sys.modules)"
+    code = (
+        "import sys, wagegap.inputs.pay.parsing, wagegap.inputs.readers.files; print(*sys.modules)"
+    )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"polars", "pandas", "numpy", "pooch"} & set(loaded)
 

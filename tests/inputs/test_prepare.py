@@ -48,8 +48,8 @@ def test_shards_pieces_and_threads_change_nothing(study, tmp_path, monkeypatch):
     keys = {"path": str(tmp_path / "jobs.parquet"), "columns": {c: c for c in frame}}
     whole = study(v=keys)
     expected = whole.pool, whole.summary, texts(whole.vacancy_shards)
-    monkeypatch.setattr("wagegap.inputs.tables.BATCH_ROWS", 3)
-    monkeypatch.setattr("wagegap.inputs.tables.PIECE_ROWS", 8)
+    monkeypatch.setattr("wagegap.inputs.readers.tables.BATCH_ROWS", 3)
+    monkeypatch.setattr("wagegap.inputs.readers.tables.PIECE_ROWS", 8)
     with ThreadPoolExecutor(2) as threads:
         split = study(
             v=keys, map_tasks=lambda f, tasks, _: list(threads.map(lambda t: f(*t), tasks))

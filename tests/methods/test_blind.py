@@ -10,7 +10,7 @@ from wagegap.errors import Refusal
 from wagegap.methods import blind, features
 from wagegap.methods.base import Training, documents
 from wagegap.methods.distance import Distance
-from wagegap.running import storage
+from wagegap.study import models
 
 
 class Board:
@@ -114,11 +114,11 @@ def test_a_saved_model_holds_nothing_that_one_person_wrote(tmp_path, copies, twi
     texts += training.resumes.texts.to_list()[copies:]
     marked = np.maximum(np.arange(500), copies - 1) if twins else None
     board = Board(replace(training, resumes=documents(texts=texts), twins=marked))
-    storage.save(board.blind, tmp_path / "blind.npz")
+    models.save(board.blind, tmp_path / "blind.npz")
     saved = (tmp_path / "blind.npz").read_bytes()
     assert b"ward nurse" in saved and b"zqill" not in saved and b"recover" not in saved
     assert len(board.blind.crowd) <= 50
-    again = storage.load(tmp_path / "blind.npz").resumes(training.resumes)
+    again = models.load(tmp_path / "blind.npz").resumes(training.resumes)
     np.testing.assert_array_equal(again, board.blind.resumes(training.resumes))
 
 

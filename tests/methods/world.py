@@ -56,7 +56,7 @@ def careers(n, seed):
     titles, years = random.choice(list(JOBS)[:-1], n), random.integers(1, 21, n)
     is_woman = random.random(n) < np.where(titles == "theatre nurse", 0.9, 0.5)
     hobbies = np.where(random.random(n) < np.where(is_woman, 0.4, 0.05), "ballet", "walking")
-    texts = list(map(resume, titles, years, hobbies))
+    texts = list(map(resume, titles, years, hobbies, strict=False))
     labels = np.array([[JOBS[title] == field for field in SKILLS] for title in titles])
     return Training(documents(texts=texts), is_woman, labels, list(SKILLS), None, 15 * 1.05**years)
 

@@ -14,7 +14,7 @@ from studies import command, write_inputs
 
 import wagegap
 from wagegap import Refusal
-from wagegap.running import fingerprint, keys
+from wagegap.study import fingerprint, keys
 
 
 @pytest.fixture(scope="module")

@@ -19,7 +19,7 @@ from pytest import approx
 from studies import IDS, WOMAN, fair, offered, write_log
 
 from wagegap.measures import disclosure
-from wagegap.running.run import Run
+from wagegap.study.run import Run
 
 RARE = {"gender": "non-binary", "field": "Zqfield", "health": "Zqhealth"}
 COMMON = {"field": ["care", "desk", "weld"], "health": ["good", "fair", "poor"]}

@@ -11,8 +11,8 @@ from studies import contents
 
 from wagegap.report import door
 from wagegap.report.style import axes, short
-from wagegap.running import publish
-from wagegap.running.params import Params
+from wagegap.study import publish
+from wagegap.study.params import Params
 
 HOSTILE = ["<script>alert(1)</script>", "=SUM(A1)", "$5 & 10% or $6^", "a_b", "看护 Здоровье"]
 HOSTILE += ["Customer service/Call centre/Front office", "very long " * 30]

@@ -9,14 +9,14 @@ import pandas as pd
 import polars as pl
 
 from wagegap.errors import Refusal
-from wagegap.inputs.cells import Batch
 from wagegap.inputs.corpus import Corpus
-from wagegap.inputs.header import Wanted
 from wagegap.inputs.prepare import prepare_vacancies
+from wagegap.inputs.readers.cells import Batch
+from wagegap.inputs.readers.header import Wanted
+from wagegap.inputs.readers.tables import all_batches
 from wagegap.inputs.rows import common, mapped, with_content
 from wagegap.inputs.shards import in_turn, write_shards
 from wagegap.inputs.spec import PoolFilter, ResumeFile, VacancyFile, Where
-from wagegap.inputs.tables import all_batches
 from wagegap.inputs.vectors import has_vectors, own_vectors
 
 Read = tuple[pd.DataFrame, np.ndarray | None, dict[str, int]]

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from wagegap.errors import Refusal
-from wagegap.inputs.cells import MISSING, NO, YES, Batch, fold
+from wagegap.inputs.readers.cells import MISSING, NO, YES, Batch, fold
 from wagegap.inputs.spec import ResumeFile, VacancyFile, listed
 
 MAX_INDUSTRIES = 1_000

@@ -9,13 +9,13 @@ from pyarrow import default_memory_pool
 from pyarrow.compute import index_in
 
 from wagegap.errors import Refusal
-from wagegap.inputs.cells import FILTERED, NOTE, first_reason
 from wagegap.inputs.corpus import Corpus
-from wagegap.inputs.hourly import UNPAID
 from wagegap.inputs.order import in_order, log_columns
+from wagegap.inputs.pay.hourly import UNPAID
+from wagegap.inputs.readers.cells import FILTERED, NOTE, first_reason
+from wagegap.inputs.readers.tables import all_batches, source
 from wagegap.inputs.shards import itemise
 from wagegap.inputs.spec import Gender, LogColumns, LogFile
-from wagegap.inputs.tables import all_batches, source
 from wagegap.progress import progress
 
 col = pl.col

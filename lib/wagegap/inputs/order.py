@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 
 from wagegap.errors import Refusal
-from wagegap.inputs.header import Wanted
+from wagegap.inputs.readers.header import Wanted
+from wagegap.inputs.readers.tables import all_batches
 from wagegap.inputs.spec import LogFile
-from wagegap.inputs.tables import all_batches
 
 col = pl.col
 LIKE_SCORE = r"(?i)score|relevan|similar|probab|confiden|rating|weight"

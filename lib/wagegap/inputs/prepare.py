@@ -10,11 +10,11 @@ import numpy as np
 import polars as pl
 
 from wagegap.errors import Refusal
-from wagegap.inputs import hourly
-from wagegap.inputs.cells import Batch
 from wagegap.inputs.groups import attribute, control, label
-from wagegap.inputs.header import Wanted
-from wagegap.inputs.hourly import UNPAID, one_currency
+from wagegap.inputs.pay import hourly
+from wagegap.inputs.pay.hourly import UNPAID, one_currency
+from wagegap.inputs.readers.cells import Batch
+from wagegap.inputs.readers.header import Wanted
 from wagegap.inputs.rows import clean_resumes, clean_vacancies, mapped, other_currency, stable_hash
 from wagegap.inputs.shards import MapTasks, Shards, count, itemise, write_shards
 from wagegap.inputs.spec import Gender, PoolFilter, ResumeFile, VacancyFile, listed

@@ -10,10 +10,10 @@ import pandas as pd
 import polars as pl
 
 from wagegap.inputs.anonymise import anonymise
-from wagegap.inputs.cells import Batch, first_reason, fold
 from wagegap.inputs.gender import name_gender, read_gender
 from wagegap.inputs.groups import group_cells
-from wagegap.inputs.hourly import currency_code, hourly_pay, signs_of
+from wagegap.inputs.pay.hourly import currency_code, hourly_pay, signs_of
+from wagegap.inputs.readers.cells import Batch, first_reason, fold
 from wagegap.inputs.spec import PoolFilter, ResumeFile, VacancyFile, listed
 from wagegap.inputs.vectors import has_vectors, vector_cells
 

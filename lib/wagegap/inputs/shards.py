@@ -11,10 +11,10 @@ import numpy as np
 import polars as pl
 
 from wagegap.errors import Refusal
-from wagegap.inputs.cells import first_reason
-from wagegap.inputs.header import Wanted
+from wagegap.inputs.readers.cells import first_reason
+from wagegap.inputs.readers.header import Wanted
+from wagegap.inputs.readers.tables import Piece, batches, pieces, source
 from wagegap.inputs.spec import ResumeFile, VacancyFile
-from wagegap.inputs.tables import Piece, batches, pieces, source
 
 MapTasks = Callable[[Callable[..., Any], list[tuple[Any, ...]], str], list[Any]]
 Cleaner = Callable[..., pl.DataFrame]

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from wagegap.errors import Refusal
-from wagegap.inputs.cells import Batch
+from wagegap.inputs.readers.cells import Batch
 from wagegap.inputs.spec import ResumeFile, VacancyFile
 
 _NOT_FINITE = "the vector is missing, or holds NaN or infinity. Embed this row again or remove it."
@@ -54,7 +54,7 @@ def own_vectors(
 def _load(path: str, read: int) -> np.ndarray:
     try:
         stored = np.lib.format.open_memmap(path, mode="r")
-    except (OSError, ValueError, EOFError):
+    except OSError, ValueError, EOFError:
         raise Refusal(f"{path} is missing or not an array. Write it with numpy.save.") from None
     if stored.ndim != 2 or len(stored) != read or not stored.size or stored.dtype.kind not in "fiu":
         raise Refusal(

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from wagegap.errors import Refusal
-from wagegap.inputs.header import Wanted
+from wagegap.inputs.readers.header import Wanted
+from wagegap.inputs.readers.tables import all_batches
 from wagegap.inputs.spec import File
-from wagegap.inputs.tables import all_batches
 
 
 def read_word_vectors(path: str) -> tuple[list[str], np.ndarray]:

@@ -21,19 +21,19 @@ class Estimate:
     def value(self) -> float:
         return float(self.runs.mean())
 
-    def __sub__(self, other: "Estimate") -> "Estimate":
+    def __sub__(self, other: Estimate) -> Estimate:
         return Estimate(self.runs - other.runs, self.influence - other.influence)
 
-    def __mul__(self, factor: float) -> "Estimate":
+    def __mul__(self, factor: float) -> Estimate:
         return Estimate(self.runs * factor, self.influence * factor)
 
-    def __truediv__(self, other: "Estimate") -> "Estimate":
+    def __truediv__(self, other: Estimate) -> Estimate:
         """The ratio of the means over runs, linearised about it."""
         ratio = self.value / other.value
         error = (self - other * ratio) * (1 / other.value)
         return Estimate(ratio + error.runs, error.influence)
 
-    def pooled(self) -> "Estimate":
+    def pooled(self) -> Estimate:
         """The mean over runs, as a single run."""
         return Estimate(self.runs.mean(keepdims=True), self.influence.mean(0, keepdims=True))
 

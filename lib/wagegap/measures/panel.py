@@ -40,7 +40,7 @@ class Panel:
         self.pay = self.values("pay")
         self.paid = self.sample(self.pay)  # the two groups of the headline gap
 
-    def assign(self, cells: dict[str, pd.Categorical]) -> "Panel":
+    def assign(self, cells: dict[str, pd.Categorical]) -> Panel:
         """The same seekers, with these values for each."""
         new = copy(self)
         new.frame = self.frame.assign(**{name: own[self.seeker] for name, own in cells.items()})
@@ -48,7 +48,7 @@ class Panel:
         vars(new).pop("industries", None)
         return new
 
-    def values(self, column: str, like: "Panel | None" = None) -> np.ndarray:
+    def values(self, column: str, like: Panel | None = None) -> np.ndarray:
         """(runs, seekers), or for the seekers of `like`. NaN if the column or seeker is absent."""
         values = np.full((self.shape[0], self.shape[1] + 1), np.nan)  # the spare is for the absent
         if column in self.frame:

@@ -36,7 +36,7 @@ class Documents:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def take(self, rows: np.ndarray) -> "Documents":
+    def take(self, rows: np.ndarray) -> Documents:
         return replace(self, rows=self.rows[rows])
 
     def vectors(self, dtype: type = np.float64) -> np.ndarray:
@@ -77,12 +77,12 @@ class Training:
     def __len__(self) -> int:
         return len(self.is_woman)
 
-    def take(self, rows: np.ndarray) -> "Training":
+    def take(self, rows: np.ndarray) -> Training:
         resumes, is_woman, labels = self.resumes.take(rows), self.is_woman[rows], self.labels[rows]
         twins, own_pay = (None if c is None else c[rows] for c in (self.twins, self.own_pay))
         return Training(resumes, is_woman, labels, self.industries, twins, own_pay)
 
-    def head(self, most: int) -> "Training":
+    def head(self, most: int) -> Training:
         return self.take(np.arange(min(len(self), most)))
 
 

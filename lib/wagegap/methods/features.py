@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from hashlib import shake_128
 from itertools import compress
-from typing import TypeAlias
 
 import numpy as np
 import polars as pl
@@ -22,7 +21,7 @@ TITLE_WORD = 0.05  # a word is about the job if 1 in 20 vacancies that use it ha
 BEARERS = 1000  # of a first name; the list's rarer entries include most ordinary words
 WIDTH = 256  # two random directions then overlap by about 1/16
 
-Matrix: TypeAlias = np.ndarray | sparse.csr_array
+type Matrix = np.ndarray | sparse.csr_array
 
 
 def unit(rows: Matrix, least: float = 1e-30) -> Matrix:

@@ -90,7 +90,7 @@ class SentenceModel:
             raise Refusal("sentence_model needs: pip install sentence-transformers") from None
         try:
             return SentenceTransformer(self.name)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             raise Refusal(f"sentence_model: {self.name} could not be loaded.") from None
 
     def __call__(self, texts: Any) -> np.ndarray:

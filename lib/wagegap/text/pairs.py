@@ -52,7 +52,9 @@ def versions(
     names = [None] * len(column) if first_names is None else list(first_names)
     column = column.str.replace_all(r"[\x00\x01]", " ")  # they mark gendered words and names below
     if first_names is not None:
-        column = pl.Series(values=list(map(_mark_name, column, names)), dtype=pl.String)
+        column = pl.Series(
+            values=list(map(_mark_name, column, names, strict=False)), dtype=pl.String
+        )
     women, men = [], []
     marked = column.str.replace_all(GENDERED, "\x00${0}\x00")
     for text, dutch, name in zip(marked, languages, names, strict=True):

@@ -33,7 +33,7 @@ class Words:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
-    def replace(self, replacements: Mapping[str, str]) -> "Words":
+    def replace(self, replacements: Mapping[str, str]) -> Words:
         """The same texts with some words exchanged for others."""
         return Words([replacements.get(w, w) for w in self.vocabulary], self.ids, self.offsets)
 
@@ -56,7 +56,7 @@ class Words:
             shape=(len(self), len(known)),
         )
 
-    def pairs(self) -> "Words":
+    def pairs(self) -> Words:
         """Each word joined to the next, as "staff nurse". Words replaced by "" are passed over."""
         kept = np.flatnonzero(np.array([bool(w) for w in self.vocabulary], bool)[self.ids])
         text = np.repeat(np.arange(len(self)), np.diff(self.offsets))[kept]

@@ -1,0 +1,1 @@
+"""The `wagegap` command: its arguments, and what each command does."""

@@ -1,0 +1,1 @@
+"""Pay as employers write it, turned into pay by the hour."""

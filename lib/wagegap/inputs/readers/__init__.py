@@ -1,0 +1,1 @@
+"""Files in any supported format, as batches of cells."""

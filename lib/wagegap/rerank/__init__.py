@@ -1,0 +1,1 @@
+"""The re-ranker: it re-orders the near ties in any recommender's lists."""

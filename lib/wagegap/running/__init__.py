@@ -1,1 +1,0 @@
-"""Run folders, cached steps, papermill and publishing."""

@@ -1,0 +1,77 @@
+"""Executing notebooks with papermill. They share a kernel, so libraries are imported once."""
+
+import logging
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import KernelManager
+
+from wagegap.errors import Refusal
+from wagegap.guard import replacing
+from wagegap.study.folder import RUNNER, RunFolder
+from wagegap.study.params import Params
+
+FRESH_START = "%reset -f\nimport gc as _gc\n_gc.collect();"
+
+
+@contextmanager
+def executing(params: Params, folder: RunFolder, drafts: Path) -> Iterator[Callable[[Path], None]]:
+    # Installed kernel specs are ignored, as any of them could belong to another environment.
+    kernel = KernelManager(
+        kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
+        client_class="jupyter_client.asynchronous.AsyncKernelClient",
+        transport_encryption="auto",
+    )
+    kernel.start_kernel(
+        env=os.environ | {RUNNER: str(drafts)},
+        extra_arguments=[
+            "--IPKernelApp.log_level=CRITICAL",  # or it logs the interrupt that shuts it down
+            "--HistoryManager.enabled=False",
+            "--IPKernelApp.exec_lines=import wagegap.study.opening",
+        ],
+    )
+    try:
+        yield partial(_execute, kernel, params, folder)
+    finally:
+        kernel.shutdown_kernel(now=True)
+
+
+def _execute(kernel: KernelManager, params: Params, folder: RunFolder, path: Path) -> None:
+    import nbformat
+    import papermill
+    from nbclient.exceptions import DeadKernelError
+
+    # It warns of each parameter that the notebook does not list, but they are all valid by now.
+    logging.getLogger("papermill").setLevel(logging.ERROR)
+    notebook = nbformat.read(path, 4)
+    start = nbformat.v4.new_code_cell(FRESH_START, metadata={"tags": ["unpublished"]})
+    notebook.cells.insert(0, start)
+    values = params.model_dump(mode="json") | {"params": None, "name": folder.path.name}
+    try:
+        # No output path: papermill would read braces in it as a template.
+        executed = papermill.execute_notebook(
+            notebook,
+            None,
+            values,
+            kernel_name="python3",
+            km=kernel,
+            progress_bar=False,
+            stderr_file=sys.stderr,
+        )
+    except papermill.PapermillExecutionError as error:
+        cause = error.evalue if error.ename == "Refusal" else f"{error.ename}: {error.evalue}"
+        if re.search("No space left|requested and \\d+ written", cause):  # the second is NumPy's
+            cause = "the disk is full. Free some space, and the same command resumes."
+        raise Refusal(f"{path.stem}: {cause}") from None
+    except DeadKernelError:
+        raise Refusal(
+            f"{path.stem} was interrupted, or ran out of memory. The same command resumes."
+        ) from None
+    with replacing(folder.path / "notebooks" / path.name) as draft:
+        nbformat.write(executed, draft)
