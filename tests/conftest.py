@@ -1,10 +1,58 @@
+"""What all tests share. None of them sees the user's home folder or starts in the checkout."""
+
+import os
+import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from hypothesis.configuration import set_hypothesis_home_dir
 
 settings.register_profile("quick", max_examples=50, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
+
+# Each of these leads a library to a folder outside the home.
+OTHER_FOLDERS = (
+    "HF_HOME",
+    "HF_HUB_CACHE",
+    "IPYTHONDIR",
+    "JUPYTER_CONFIG_DIR",
+    "JUPYTER_DATA_DIR",
+    "JUPYTER_PATH",
+    "JUPYTER_RUNTIME_DIR",
+    "MPLCONFIGDIR",
+    "SENTENCE_TRANSFORMERS_HOME",
+    "XDG_CACHE_HOME",
+    "XDG_CONFIG_HOME",
+    "XDG_DATA_HOME",
+)
+
+
+def pytest_configure(config):
+    """Not a fixture, as libraries read these when the test modules import them."""
+    home = tempfile.mkdtemp(prefix="wagegap-home-")
+    config.add_cleanup(lambda: shutil.rmtree(home, ignore_errors=True))
+    for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"):
+        os.environ[name] = home
+    for name in OTHER_FOLDERS:
+        os.environ.pop(name, None)
+    os.environ["MPLBACKEND"] = "agg"
+    set_hypothesis_home_dir(Path(home, "hypothesis"))
+
+
+@pytest.fixture(autouse=True, scope="session")
+def session_folder(tmp_path_factory):
+    """The working folder of fixtures that outlive one test."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(tmp_path_factory.mktemp("cwd"))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def working_folder(tmp_path_factory, monkeypatch):
+    """An empty working folder for each test, apart from its `tmp_path`."""
+    monkeypatch.chdir(tmp_path_factory.mktemp("cwd"))
 
 
 @pytest.fixture(scope="session")
@@ -16,8 +64,17 @@ def shared():
     return folder
 
 
-@pytest.fixture(autouse=True, scope="session")
-def no_windows():
-    import matplotlib
+@pytest.fixture(scope="session")
+def hub_model():
+    """Fetches a sentence model by name into the tests' own cache, or skips the test."""
+    pytest.importorskip("sentence_transformers")
+    from sentence_transformers import SentenceTransformer
 
-    matplotlib.use("agg")
+    def fetch(name="sentence-transformers/all-MiniLM-L6-v2"):
+        try:
+            SentenceTransformer(name, device="cpu")
+        except OSError as error:
+            pytest.skip(f"{name} could not be fetched from the model hub: {error}")
+        return name
+
+    return fetch
