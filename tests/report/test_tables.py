@@ -7,9 +7,7 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 
-from wagegap import Refusal
 from wagegap.report import tables
-from wagegap.report.door import Report
 
 FRAME = pd.DataFrame(
     {
@@ -47,11 +45,21 @@ def test_formulas_are_neutralised_in_headers_and_cells(text):
     assert pd.read_csv(io.BytesIO(csv)).to_dict("list") == {"'" + text: ["'" + text]}
 
 
-def test_excel_reads_every_character_and_synthetic_files_say_so(tmp_path):
-    assert tables.as_csv(pd.DataFrame({"a": ["1 (−2 to 3)"]})) == b"a\n1 (-2 to 3)\n"
+def test_a_negative_figure_gets_no_apostrophe():
+    frame = pd.DataFrame({"a": [-3.3, "−3.3", "−3.3 (−5.2 to −1.4)", "−€40", "-10001"]})
+    stored = pd.read_csv(io.BytesIO(tables.as_csv(frame)))
+    assert stored["a"].tolist() == ["-3.3", "-3.3", "−3.3 (−5.2 to −1.4)", "−€40", "-10001"]
+
+
+def test_excel_reads_every_character():
+    assert tables.as_csv(pd.DataFrame({"a": ["e"]})) == b"a\ne\n"
     assert tables.as_csv(pd.DataFrame({"a": ["é"]})).startswith(b"\xef\xbb\xbf")
-    Report(tmp_path, synthetic=True).table("t", "Pay", FRAME)
-    assert set(pd.read_csv(tmp_path / "tables/t.csv")["data"]) == {"synthetic"}
+
+
+def test_each_cell_names_its_column_for_a_phone():
+    html = BeautifulSoup(tables.as_html(TEXT), "html.parser")
+    labels = [cell["data-label"] for cell in html.tbody.tr("td")]
+    assert labels == ["Original: Gap", "Original: n", "Paper: Share"]
 
 
 def test_latex_is_escaped_and_numbered_once():
@@ -70,10 +78,3 @@ def test_latex_compiles_and_fits_the_page(tmp_path):
     (tmp_path / "page.tex").write_text(page + r"\end{document}")
     done = subprocess.run(["pdflatex", "-halt-on-error", "page"], cwd=tmp_path, capture_output=True)
     assert done.returncode == 0 and b"Overfull" not in done.stdout
-
-
-@pytest.mark.parametrize("column", ["id", "text", "seeker"])
-def test_a_raw_frame_does_not_pass_the_door(tmp_path, column):
-    with pytest.raises(Refusal, match="Only aggregates"):
-        Report(tmp_path, False).table("t", "", pd.DataFrame({column: [1]}))
-    assert not list(tmp_path.iterdir())

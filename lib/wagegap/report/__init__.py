@@ -1,3 +1,3 @@
-"""The door to the report, its style, and the sentences of its front page."""
+"""Figures to sentences, charts, tables and pages."""
 
 MARK = "wagegap"  # in the metadata of each output that may be published

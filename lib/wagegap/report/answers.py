@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from wagegap.report.door import Finding
+from wagegap.report.exhibits import Finding
 from wagegap.report.wording import Money, listing, match_quality, number, roughly, span, with_span
 
 FOUR_GAPS = {

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from wagegap.report.door import Finding
+from wagegap.report.exhibits import Finding
 from wagegap.report.wording import QUALITY, Money, match_quality, number, span, with_span
 
 AS_IT_IS = "Leave it as it is"

@@ -1,18 +1,26 @@
 """A table as HTML, LaTeX and CSV, in all of which a user's text stays text."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from html import escape
-from itertools import cycle
+from itertools import groupby
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import polars as pl
 
+from wagegap import export
 from wagegap.report.wording import MISSING, number
 
-Formats = Mapping[Any, str | Callable[[float], str]]
+type Format = str | Callable[[float], str]
+type Formats = Mapping[Any, Format]
+
+WIDE = 4  # with more columns than this, a phone shows each row as a card
+VERY_WIDE = 8  # and with more than this, so does a tablet
+CRAMPED = 12  # with more than this, the type is smaller, so that JupyterLab shows every column
+LONG_CELL = 40  # characters, past which a LaTeX column wraps
 _LATEX = str.maketrans(
     {sign: "\\" + sign for sign in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -24,90 +32,165 @@ _LATEX = str.maketrans(
 
 def as_text(frame: pd.DataFrame, formats: Formats) -> pd.DataFrame:
     """Each cell as it is printed. `formats` is keyed by a column's last level."""
-
-    def cell(value: Any, spec: Any) -> str:
-        if isinstance(value, bool | np.bool_):
-            return "yes" if value else "no"
-        if not isinstance(value, Real):
-            return MISSING if pd.isna(value) else str(value)
-        spec = spec or (",d" if isinstance(value, Integral) else ",.2f")
-        return spec(float(value)) if callable(spec) else number(float(value), spec)
-
-    keys = frame.columns.get_level_values(-1)
-    rows = frame.itertuples(index=False, name=None)
-    cells = [[cell(v, formats.get(key)) for v, key in zip(row, keys, strict=True)] for row in rows]
+    specs = [formats.get(key) for key in frame.columns.get_level_values(-1)]
+    cells = [
+        [_printed(value, spec) for value, spec in zip(row, specs, strict=True)]
+        for row in frame.astype(object).to_numpy()
+    ]
     labels = [": ".join(_levels(label)) for label in frame.index]
-    return pd.DataFrame(cells, labels, frame.columns.set_names([None] * frame.columns.nlevels))
+    return pd.DataFrame(cells, labels, frame.columns, dtype=object)
 
 
-def _levels(label: Any) -> list[str]:
-    return [str(level) for level in (label if isinstance(label, tuple) else [label]) if level != ""]
+def _printed(value: Any, spec: Format | None) -> str:
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    if not isinstance(value, Real):
+        return MISSING if pd.isna(value) else str(value)
+    if callable(spec):
+        return spec(float(value))
+    usual = ",d" if isinstance(value, Integral) else ",.2f"
+    return number(float(value), spec or usual)
 
 
-def _styler(text: pd.DataFrame, escaped: Callable[[str], str]) -> Any:
-    styler = text.style.set_uuid("wagegap").format(escaped)
-    return styler.format_index(escaped, axis=0).format_index(lambda c: escaped(str(c)), axis=1)
+def _levels(label: Hashable) -> list[str]:
+    levels = label if isinstance(label, tuple) else [label]
+    return [str(level) for level in levels if level != ""]
 
 
-def _words(text: pd.DataFrame) -> list[bool]:
-    """Which columns are words, and so are set to the left."""
-    return [bool(column.str.contains(r"[^\W\d]{4}").any()) for _, column in text.items()]
+def _holds_words(text: pd.DataFrame) -> list[bool]:
+    """For each column, whether it is words, and so is set to the left."""
+    word = re.compile(r"[^\W\d]{4}")
+    return [any(word.search(cell) for cell in column) for column in text.to_numpy().T]
+
+
+def _header_rows(columns: pd.Index) -> list[list[tuple[str, int]]]:
+    """Each row of the header, as labels with the number of columns that they span."""
+    rows = []
+    for level in range(columns.nlevels - 1):
+        runs = groupby(label[: level + 1] for label in columns)
+        rows.append([(str(labels[-1]), len(list(run))) for labels, run in runs])
+    rows.append([(str(label), 1) for label in columns.get_level_values(-1)])
+    return rows
 
 
 def as_html(text: pd.DataFrame) -> str:
+    """Each cell carries its column's name, which a narrow screen shows in place of the header."""
+    aligned = [' class="words"' if words else "" for words in _holds_words(text)]
+    *group_rows, last_row = _header_rows(text.columns)
+    head = ""
+    for groups in group_rows:
+        spans = [
+            f'<th colspan="{span}">{_html(label)}</th>' if label else f'<td colspan="{span}"></td>'
+            for label, span in groups
+        ]
+        head += f"<tr><td></td>{''.join(spans)}</tr>"
+    names = [
+        f"<th{align}>{_html(label)}</th>"
+        for align, (label, _) in zip(aligned, last_row, strict=True)
+    ]
+    head += f"<tr><td></td>{''.join(names)}</tr>"
+
+    openings = [
+        f'<td{align} data-label="{escape(": ".join(_levels(label)))}">'
+        for align, label in zip(aligned, text.columns, strict=True)
+    ]
+    body = ""
+    for label, row in zip(text.index, text.to_numpy(), strict=True):
+        cells = [
+            f"{opening}{_html(cell)}</td>" for opening, cell in zip(openings, row, strict=True)
+        ]
+        body += f"<tr><th>{_html(label)}</th>{''.join(cells)}</tr>"
+    return f"<table{_size(text)}><thead>{head}</thead><tbody>{body}</tbody></table>"
+
+
+def _size(text: pd.DataFrame) -> str:
+    columns = text.shape[1]
+    if columns > CRAMPED:
+        return ' class="wide very-wide cramped" style="font-size:11.5px"'
+    if columns > VERY_WIDE:
+        return ' class="wide very-wide"'
+    return ' class="wide"' if columns > WIDE else ""
+
+
+def _html(words: str) -> str:
     # A name such as "Administration/Secretarial" may break at its stroke.
-    styler = _styler(text, lambda words: escape(words).replace("/", "/<wbr>"))
-    html = re.sub(r"\n\s*", "", styler.to_html(exclude_styles=True))
-    # Styler would give every cell four classes. We need one, for the cells that hold words.
-    kinds = cycle(['<td class="words">' if left else "<td>" for left in _words(text)])
-    html = re.sub("<td ?>", lambda _: next(kinds), html)
-    if text.columns.nlevels == 1:
-        heads = iter(["<th>", *('<th class="words">' if left else "<th>" for left in _words(text))])
-        html = re.sub("<th ?>", lambda _: next(heads), html, count=text.shape[1] + 1)
-    # A wide table is set smaller, so that JupyterLab shows all of its columns.
-    return html.replace("<table", '<table style="font-size:11.5px"', int(text.shape[1] > 12))
+    return escape(words).replace("/", "/<wbr>")
 
 
 def as_latex(text: pd.DataFrame, name: str, caption: str, note: str) -> bytes:
-    long = [any(len(cell) > 40 for cell in cells) for cells in [text.index, *text.to_numpy().T]]
-    columns = (
-        rf"p{{{0.7 / sum(long):.2f}\linewidth}}" if wraps else "l" if left else "r"
-        for wraps, left in zip(long, [True, *_words(text)], strict=True)
-    )
+    columns = [text.index, *text.to_numpy().T]
+    long = [any(len(cell) > LONG_CELL for cell in column) for column in columns]
+    layout = ""
+    for wraps, words in zip(long, [True, *_holds_words(text)], strict=True):
+        if wraps:
+            layout += rf"p{{{0.7 / sum(long):.2f}\linewidth}}"
+        else:
+            layout += "l" if words else "r"
 
-    def escaped(words: str) -> str:  # a hash may break between lines
-        return re.sub(r"([0-9a-f]{16})(?=\w)", r"\1\\allowbreak{}", words.translate(_LATEX))
-
+    head = []
+    for row in _header_rows(text.columns):
+        cells = [
+            rf"\multicolumn{{{span}}}{{c}}{{{_latex(label)}}}" if span > 1 else _latex(label)
+            for label, span in row
+        ]
+        head.append(" & ".join(["", *cells]) + r" \\")
+    body = [
+        " & ".join(_latex(cell) for cell in [label, *row]) + r" \\"
+        for label, row in zip(text.index, text.to_numpy(), strict=True)
+    ]
     caption = re.sub(r"^Table (\d)\. (.*)", r"\2 (as the paper's Table \1)", caption)
     lines = [
         r"\begin{table}\centering % needs \usepackage{booktabs,graphicx}",
-        rf"\caption{{{escaped(caption)}}}\label{{tab:{name}}}",
-        rf"\{'scriptsize' if any(long) else 'normalsize'}",
+        rf"\caption{{{_latex(caption)}}}\label{{tab:{name}}}",
+        r"\scriptsize" if any(long) else r"\normalsize",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",  # shrinks to fit
-        _styler(text, escaped).to_latex(
-            column_format="".join(columns), hrules=True, multicol_align="c"
-        ),
-        rf"}}\par\smallskip\footnotesize {escaped(note)}",
+        rf"\begin{{tabular}}{{{layout}}}",
+        r"\toprule",
+        *head,
+        r"\midrule",
+        *body,
+        r"\bottomrule",
+        r"\end{tabular}",
+        rf"}}\par\smallskip\footnotesize {_latex(note)}",
         r"\end{table}",
     ]
     return "".join(line.rstrip() + "\n" for line in lines).encode()
 
 
-def guarded(text: Any) -> Any:
-    """With an apostrophe before text that a spreadsheet would run."""
-    formula = isinstance(text, str) and re.match(r"\s*[=+\-@]|[\t\r]", text)
-    return f"'{text}" if formula and not re.fullmatch(r"[+-][\d.,]+%?", text) else text
+def _latex(words: str) -> str:
+    escaped = words.translate(_LATEX)
+    return re.sub(r"([0-9a-f]{16})(?=\w)", r"\1\\allowbreak{}", escaped)  # a hash may break
 
 
 def as_csv(frame: pd.DataFrame, **constants: str) -> bytes:
-    """One header row, and the index if it is named."""
+    """One header row, the index if it is named, and then a column for each of the constants."""
+    flat = frame.set_axis([" ".join(_levels(label)) for label in frame.columns], axis=1)
+    flat = flat.reset_index(drop=not any(frame.index.names), allow_duplicates=True)
+    header = [str(label) for label in flat.columns]
+    header += [f"table_{name}" if name in header else name for name in constants]
+    rows = [[*map(_stored, row), *constants.values()] for row in flat.astype(object).to_numpy()]
 
-    def cell(value: Any) -> Any:
-        if isinstance(value, float | np.floating) and not np.isnan(value):
-            return f"{value:.0f}" if abs(float(value)) >= 1e5 else f"{value + 0.0:.6g}"
-        return guarded(value.replace("−", "-") if isinstance(value, str) else value)
-
-    flat = frame.set_axis([guarded(" ".join(_levels(name))) for name in frame.columns], axis=1)
-    flat = flat.reset_index(drop=not any(frame.index.names)).astype(object).map(cell)
-    text = flat.assign(**constants).to_csv(index=False, lineterminator="\n")
+    # The header is guarded as a row, since a user's text can be a column's name too.
+    schema = {str(place): pl.String for place in range(len(header))}
+    cells = pl.DataFrame([header, *rows], schema, orient="row")
+    text = cells.select(export.guarded(pl.all())).write_csv(include_header=False)
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")  # Excel needs the mark
+
+
+def _stored(value: Any) -> str | None:
+    if isinstance(value, str):
+        # Only a bare number gets a hyphen: "-3 (-5 to -1)" would be run as a formula.
+        is_number = re.fullmatch(r"−[\d.,]+%?", value)
+        return value.replace("−", "-") if is_number else value or None
+    if pd.isna(value):
+        return None
+    if isinstance(value, float | np.floating):
+        return f"{value:.0f}" if abs(float(value)) >= 1e5 else f"{value:z.6g}"
+    return str(value)
+
+
+def guarded(text: Any) -> Any:
+    """Goes with `study/outputs.py`."""
+    if not isinstance(text, str):
+        return text
+    return pl.select(export.guarded(pl.lit(text))).item()

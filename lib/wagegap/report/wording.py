@@ -94,3 +94,8 @@ def listing(words: Iterable[str], last_joint: str = "and") -> str:
 def by_method(figures: pd.Series, spec: str = ".2f") -> str:
     """As in "0.94 (original) and 0.82 (adversarial)"."""
     return listing(f"{number(value, spec)} ({method})" for method, value in figures.items())
+
+
+def opening(sentence: str) -> str:
+    """Our own words with a capital. Unlike `str.capitalize`, it leaves "TF-IDF" further on alone."""
+    return sentence[:1].upper() + sentence[1:]
