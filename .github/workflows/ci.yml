@@ -12,7 +12,7 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 60
     env:
       # The default torch wheel brings gigabytes of CUDA that this runner cannot use.
       PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
@@ -20,7 +20,10 @@ jobs:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.12"
+          # The tests run on 3.14, and the small install on 3.15.
+          python-version: |
+            3.14
+            3.15
       - name: Check for a browser, without which the page tests would be skipped
         run: chromium --version || google-chrome --version
       - run: .ci/run
