@@ -1,0 +1,11 @@
+resumes:
+  path: seekers.csv
+  columns: {id: id, gender: gender, text: text, industries: field, pay: own_pay}
+  pay_period: hour
+vacancies:
+  path: vacancies.csv
+  columns: {id: id, title: title, text: text, pay: pay, industries: field}
+recommendations:
+  path: log.csv
+  columns: {resume_id: resume_id, vacancy_id: vacancy_id, rank: rank, score: score}
+top_k: 3
