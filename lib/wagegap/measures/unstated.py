@@ -1,0 +1,251 @@
+"""Pay for the vacancies that state none: an estimate, how good it is, and how wrong it may be."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from wagegap.measures import unstated_model
+from wagegap.measures.intervals import Interval
+from wagegap.measures.panel import Panel, as_panel
+from wagegap.measures.unstated_model import DRAWS
+
+FEWEST_CHECKED = 50  # vacancies with stated pay; with fewer, no estimate can be judged
+LEAST_R2 = 0.4  # a poorer estimate pulls the gap towards zero
+UNCHECKED_ERROR = 0.35  # in log pay, taken for a board's estimate when nothing can check it
+ERROR_COLUMNS = [f"pay_error:{draw}" for draw in range(DRAWS)]
+
+
+class Check(NamedTuple):
+    """An estimate against stated pay, in logs. NaN if too few vacancies have both."""
+
+    vacancies: int
+    r2: float = np.nan
+    """The share of the variance that the estimate accounts for."""
+    error: float = np.nan
+    """The root mean square error."""
+    bias: float = np.nan
+    """The mean error."""
+    typical_error_pct: float = np.nan
+    """Half of the estimates are within this many per cent of the stated pay."""
+
+
+def estimate_pay(vacancies: pd.DataFrame) -> pd.DataFrame:
+    """Fill in the pay of vacancies that state none.
+
+    The board's own estimate comes first, and then a regression on the vacancy's words. One that
+    does badly on stated pay is not used, and the pay stays NaN.
+
+    Args:
+        vacancies: `pay`, which is NaN where it is unstated, and any of `title`, `text`,
+            `industry` and `pay_estimate` (the board's own, in the unit of `pay`).
+
+    Returns:
+        The frame itself, if all pay is stated or it has been here before. Otherwise a copy with
+        `pay` filled in, `pay_estimated` to say where, `pay_modelled` (the regression's estimate,
+        made without the vacancy's own pay) and the columns that `pay_errors` reads.
+    """
+    if "pay_estimated" in vacancies or not vacancies["pay"].hasnans:
+        return vacancies
+    pay = _column(vacancies, "pay")
+    stated = ~np.isnan(pay)
+    rng = np.random.default_rng(0)
+    words = unstated_model.features(vacancies)
+    parts = unstated_model.folds(stated, rng)
+    modelled = np.full(len(pay), np.nan)
+    if words.nnz and stated.sum() >= FEWEST_CHECKED:
+        modelled = unstated_model.modelled_pay(words, pay, parts)
+
+    boards = _column(vacancies, "pay_estimate")
+    model_check = _check(modelled, pay)
+    board_check = _check_board(boards, pay)
+    from_board = ~stated & ~np.isnan(boards) & _trusted(board_check)
+    from_model = ~stated & ~from_board & (model_check.r2 >= LEAST_R2)
+    estimated = from_board | from_model
+    result = vacancies.assign(pay_estimated=estimated, pay_modelled=modelled)
+    if not estimated.any():
+        return result
+
+    shift = _shift(vacancies, modelled, stated, model_check)
+    filled = np.select([from_board, from_model], [boards, modelled * np.exp(shift)], pay)
+    rows = np.flatnonzero(estimated)
+    unit_errors = unstated_model.error_draws(words, parts, rows, rng)
+    errors = np.zeros((DRAWS, len(pay)), np.float32)
+    sources = [(from_model, model_check), (from_board, _or_assumed(board_check, model_check))]
+    for chosen, check in sources:
+        if chosen.any():
+            relative = check.error * unit_errors[:, chosen[rows]]
+            relative += _common_errors(filled[chosen], check, shift, rng)
+            errors[:, chosen] = filled[chosen] * relative
+    draws = pd.DataFrame(errors.T, vacancies.index, ERROR_COLUMNS, copy=False)
+    return pd.concat([result.assign(pay=filled), draws], axis=1)
+
+
+def pay_errors(vacancies: pd.DataFrame) -> np.ndarray | None:
+    """Plausible values of true pay less `pay`, as (draws, vacancies). None if none is estimated.
+
+    Args:
+        vacancies: What `estimate_pay` gave.
+    """
+    if ERROR_COLUMNS[0] not in vacancies:
+        return None
+    return vacancies[ERROR_COLUMNS].to_numpy().T
+
+
+def estimate_quality(vacancies: pd.DataFrame) -> dict[str, float | str]:
+    """How much pay is unstated, and how well it was estimated. Empty if all of it is stated.
+
+    `model_*` and `board_*` are the parts of a `Check` of each estimate. `*_share` are shares of
+    all vacancies, and `shift_pct` is how much more the regression takes hidden pay to be than
+    stated pay for the same words.
+
+    Args:
+        vacancies: What `estimate_pay` gave.
+    """
+    if "pay_estimated" not in vacancies:
+        return {}
+    filled = _column(vacancies, "pay")
+    estimated = vacancies["pay_estimated"].to_numpy()
+    pay = np.where(estimated, np.nan, filled)
+    modelled = _column(vacancies, "pay_modelled")
+    boards = _column(vacancies, "pay_estimate")
+    from_board = estimated & (filled == boards)
+    from_model = estimated & ~from_board
+    used = {"board": from_board.any(), "model": from_model.any()}
+    shift = (filled / modelled)[from_model].mean() - 1 if used["model"] else np.nan
+    quality: dict[str, float | str] = {
+        "source": " and ".join(name for name in used if used[name]) or "none",
+        "unstated_share": float(np.isnan(pay).mean()),
+        "estimated_share": float(estimated.mean()),
+        "shift_pct": float(100 * shift),
+    }
+    for name, check in {"model": _check(modelled, pay), "board": _check_board(boards, pay)}.items():
+        quality[f"{name}_checked"] = check.vacancies
+        quality[f"{name}_r2"] = check.r2
+        quality[f"{name}_error_pct"] = check.typical_error_pct
+    return quality
+
+
+def stated_figures(offers: pd.DataFrame | Panel, min_cell: int = 10) -> dict[str, float | bool]:
+    """The gap among first matches that state pay, and each gender's share that state none.
+
+    Args:
+        offers: One system's offers. Without `stated_pay` and `unstated`, all pay is stated.
+        min_cell: The fewest people that a figure may rest on, or differ from another by.
+    """
+    panel = as_panel(offers)
+    if "stated_pay" in panel.frame:
+        pay = panel.values("stated_pay")
+        unstated = panel.values("unstated")
+    else:
+        pay = panel.pay
+        unstated = 0 * pay
+    estimated = panel.sample(np.where(pay != panel.pay, panel.pay, np.nan))
+    singles_out = any(0 < people < min_cell for people in estimated.people)
+    stated = panel.sample(pay)
+    gap = stated.gap(pay) if stated.enough(min_cell) and not singles_out else Interval()
+
+    listed = panel.sample(unstated)
+    shares = [np.nan, np.nan]
+    unequal = False
+    if listed.enough(min_cell):
+        women, men = (listed.mean(unstated, side) for side in (0, 1))
+        shares = [round(women.value, 2), round(men.value, 2)]  # exact shares would count the few
+        difference = listed.interval(women - men)
+        unequal = bool(difference.p < 0.05 and abs(difference.value) >= 0.01)
+    return gap.named("gap_stated") | {
+        "unstated_women": shares[0],
+        "unstated_men": shares[1],
+        "unstated_unequal": unequal,
+    }
+
+
+def _column(vacancies: pd.DataFrame, name: str) -> np.ndarray:
+    """Pay as numbers, with NaN for whatever is absent or not above zero."""
+    if name not in vacancies:
+        return np.full(len(vacancies), np.nan)
+    values = vacancies[name].to_numpy(float, na_value=np.nan)
+    return np.where(np.isfinite(values) & (values > 0), values, np.nan)
+
+
+def _check(estimate: np.ndarray, pay: np.ndarray) -> Check:
+    both = ~np.isnan(estimate) & ~np.isnan(pay)
+    if both.sum() < FEWEST_CHECKED:
+        return Check(int(both.sum()))
+    log_pay = np.log(pay[both])
+    errors = log_pay - np.log(estimate[both])
+    return Check(
+        vacancies=int(both.sum()),
+        r2=float(1 - np.mean(errors**2) / log_pay.var()) if np.ptp(log_pay) else 0.0,
+        error=float(np.sqrt(np.mean(errors**2))),
+        bias=float(np.log(pay[both].mean() / estimate[both].mean())),
+        typical_error_pct=float(100 * np.median(abs(estimate[both] / pay[both] - 1))),
+    )
+
+
+def _check_board(boards: np.ndarray, pay: np.ndarray) -> Check:
+    """Boards often copy stated pay into the estimate's column, and a copy proves nothing."""
+    copied = np.isclose(boards, pay, rtol=1e-3)
+    return _check(np.where(copied, np.nan, boards), pay)
+
+
+def _trusted(board_check: Check) -> bool:
+    """A board's estimate is taken unless stated pay shows it to be poor."""
+    return bool(np.isnan(board_check.r2) or board_check.r2 >= LEAST_R2)
+
+
+def _or_assumed(board_check: Check, model_check: Check) -> Check:
+    """A board's estimate that cannot be checked is taken to be as good as ours, or else fair."""
+    if not np.isnan(board_check.r2):
+        return board_check
+    if model_check.r2 >= LEAST_R2:
+        return model_check
+    return Check(0, r2=LEAST_R2, error=UNCHECKED_ERROR, bias=0)
+
+
+def _shift(
+    vacancies: pd.DataFrame, modelled: np.ndarray, stated: np.ndarray, check: Check
+) -> float:
+    """How much higher unstated log pay is than its words suggest.
+
+    If better-paid vacancies hide their pay more often, then within an industry the hidden ones
+    have better-paid words, and also more pay than those words show. When the log odds of hiding
+    rise in a line with log pay, the two excesses are in proportion to the variances of the two
+    parts of pay. The first can be seen, so it gives the second.
+    """
+    if not check.r2 >= LEAST_R2:
+        return 0.0
+    known = ~np.isnan(modelled)
+    frame = pd.DataFrame(
+        {"estimate": np.log(modelled[known]), "hidden": ~stated[known]}, dtype=float
+    )
+    industry = np.zeros(len(modelled))
+    if "industry" in vacancies:
+        industry = pd.factorize(vacancies["industry"])[0]
+    within = frame - frame.groupby(industry[known]).transform("mean")
+    contrast = within["hidden"].var()
+    if not contrast > 0:
+        return 0.0
+    excess = within["estimate"].cov(within["hidden"]) / contrast
+    variance = (within["estimate"] - excess * within["hidden"]).var()
+    # Where words say little within an industry, the ratio would blow noise up into a shift.
+    ratio = check.error**2 / max(variance, check.error**2 / 2, 1e-12)
+    return float(np.clip(excess * ratio, -2 * check.error, 2 * check.error))
+
+
+def _common_errors(
+    estimates: np.ndarray, check: Check, shift: float, rng: np.random.Generator
+) -> np.ndarray:
+    """Errors in log pay that all estimates share and no data can show, as (draws, estimates).
+
+    Their level may be off, since we cannot see why pay was hidden. So may their spread: a ranker
+    can see what the estimate misses, and that may go with gender as the rest of pay does.
+    """
+    level_error = np.linalg.norm([shift / 2, check.error / 4, check.bias])
+    spread_error = 0.15 * (1 - check.r2) / check.r2
+    centred = np.log(estimates) - np.log(estimates).mean()
+    level, spread = rng.standard_normal((2, DRAWS, 1))
+    # A few draws can be small by luck, so each set is given exactly the size that is meant.
+    level *= level_error / np.sqrt(np.mean(level**2))
+    spread *= spread_error / np.sqrt(np.mean(spread**2))
+    return level + spread * centred
