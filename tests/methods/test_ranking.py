@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
 from scipy.spatial.distance import cdist
 
 from wagegap import Refusal, nearest
-from wagegap.methods.ranking import highest
+from wagegap.methods.ranking import MANY, Nearest, by_distance, highest
 
 
 def test_by_hand():
@@ -46,3 +47,37 @@ def test_refusals(resumes, k, message):
 
 def test_no_resumes():
     assert nearest(np.empty((0, 2)), [[0, 0], [1, 1]], 2).shape == (0, 2)
+
+
+@pytest.mark.parametrize("noise", [0, 1e-3])
+def test_a_pool_with_few_directions_is_searched_along_them_and_still_exactly(noise):
+    """Vacancies come in near copies, so that the ignored directions decide between them."""
+    random = np.random.default_rng(0)
+    plane = random.normal(size=(3, 20))
+    vacancies = (random.normal(size=(60, 3)) @ plane).repeat(5, axis=0)
+    vacancies += noise * random.normal(size=vacancies.shape)
+    resumes = random.normal(size=(MANY, 3)) @ plane + random.normal(size=(MANY, 20))
+    search = Nearest(vacancies)
+    expected = np.argsort(cdist(resumes, vacancies), axis=1, kind="stable")[:, :3]
+    np.testing.assert_array_equal(search(resumes, 3).vacancies, expected)
+    assert search.narrow.axes.shape == (20, 3)
+
+
+@pytest.mark.parametrize("kind", [sparse.csr_array, sparse.csr_matrix, sparse.coo_array])
+@pytest.mark.parametrize("sides", ["both", "résumés", "vacancies"])
+def test_sparse_vectors_give_what_dense_ones_do(kind, sides):
+    resumes = sparse.random_array((40, 300), density=0.05, rng=0).toarray()
+    vacancies = sparse.random_array((90, 300), density=0.05, rng=1).toarray()
+    vacancies[50] = vacancies[7]
+    expected = np.argsort(cdist(resumes, vacancies), axis=1, kind="stable")
+    found = nearest(
+        resumes if sides == "vacancies" else kind(resumes),
+        vacancies if sides == "résumés" else kind(vacancies),
+        90,
+    )
+    np.testing.assert_array_equal(found, expected)
+
+
+def test_a_sparse_score_is_minus_the_distance():
+    search = by_distance(sparse.csr_array([[0.0, 0], [3, 4]]))
+    assert search(sparse.csr_array([[3.0, 0]]), 2).scores.tolist() == [[-3, -4]]

@@ -5,14 +5,17 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from gensim.models import KeyedVectors, Word2Vec
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 import wagegap
-from wagegap.text import lexicon, substitution
-from wagegap.text.embedding import SentenceModel, WordVectors
+from wagegap.text import lexicon, lines, substitution
+from wagegap.text.counting import TermCounter, read, tfidf
+from wagegap.text.embedding import WordVectors
 from wagegap.text.words import split
 
 texts = st.lists(st.text("abZé3+#ß _-.,'’\t\n\u00a0É", max_size=30), max_size=6)
@@ -88,25 +91,37 @@ def test_gensim_trains_past_the_ten_thousandth_word(tmp_path):
     assert not np.array_equal(learn(epochs=1).wv["late"], learn(epochs=3).wv["late"])
 
 
-class Counting:
-    """A sentence model that reads 20 tokens, and counts "nurse", "welder" and "query:"."""
+@pytest.mark.parametrize(
+    ("platform", "folder", "argument"),
+    [
+        ("win32", "é", "corpus_iterable"),
+        ("win32", "e", "corpus_file"),
+        ("linux", "é", "corpus_file"),
+    ],
+)
+def test_gensim_is_never_given_a_path_that_it_cannot_open(
+    tmp_path_factory, monkeypatch, platform, folder, argument
+):
+    into = tmp_path_factory.mktemp(folder)
+    texts = [" ".join(f"w{i * j % 500}" for j in range(50)) for i in range(40)]
+    pl.DataFrame({"text": texts}).write_parquet(into / "texts.parquet")
+    written = lines.write_lines([into / "texts.parquet"], {}, into)
+    monkeypatch.setattr(lines, "platform", platform)
+    assert written.for_gensim().keys() == {argument, "total_words"}
+    model = Word2Vec(vector_size=4, min_count=1, workers=1)
+    model.build_vocab_from_freq(written.counts)
+    _, words_read = model.train(**written.for_gensim(), epochs=2)
+    assert words_read == 2 * 40 * 50
 
-    max_seq_length = 20
 
-    def tokenizer(self, text, **_):
-        spans = [word.span() for word in re.finditer(r"\S+", text)]
-        return {"input_ids": spans, "offset_mapping": spans}
-
-    def encode(self, texts, **_):
-        if isinstance(texts, list):
-            return np.array([self.encode(text) for text in texts])
-        return np.array([texts.split()[:20].count(w) for w in ("nurse", "welder", "query:")], float)
-
-
-@pytest.mark.parametrize(("name", "prefixes"), [("intfloat/e5-small-v2", 1), ("e5/MiniLM", 0)])
-def test_a_sentence_model_reads_to_the_end(name, prefixes):
-    model = SentenceModel(name, neutral=False)
-    vars(model)["model"] = Counting()
-    short, long = model(["nurse nurse", "nurse " * 75 + "welder " * 25])
-    assert list(short) == [2, 0, prefixes]
-    assert long[0] / long[1] == pytest.approx(3, rel=0.1)
+def test_terms_are_counted_by_hand_and_weighted_as_scikit_learn_does():
+    texts = ["She nurses, and nursed a nurse", "A waitress", ""]
+    words = read(texts)
+    counter = TermCounter.of(words)
+    assert counter.vocabulary == ["a", "and", "nurse", "nursed", "waiter"]
+    counts = counter.count(words)
+    assert counts.toarray().tolist() == [[1, 1, 2, 1, 0], [1, 0, 0, 0, 1], [0, 0, 0, 0, 0]]
+    assert counter.users(words).tolist() == [2, 1, 1, 1, 1]
+    theirs = TfidfVectorizer(analyzer=str.split, sublinear_tf=True)
+    expected = theirs.fit_transform(words.lines().to_list())
+    np.testing.assert_allclose(tfidf(counts, theirs.idf_).toarray(), expected.toarray())

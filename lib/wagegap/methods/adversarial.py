@@ -6,17 +6,7 @@ import numpy as np
 
 from wagegap.methods.distance import Distance
 
-HIDDEN = 128
-LEAK = 0.01
-
-
-def sizes(width: int, industries: int) -> dict[str, list[int]]:
-    """The layers of Figure 1."""
-    return {
-        "generator": [width, HIDDEN, HIDDEN, HIDDEN, width],
-        "classifier": [width, HIDDEN, industries],
-        "adversary": [width, HIDDEN, 1],
-    }
+LEAK = 0.01  # torch's default slope for LeakyReLU
 
 
 @dataclass(frozen=True)
@@ -27,7 +17,11 @@ class Network:
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
         for number, layer in enumerate(self.layers):
-            x = (np.maximum(x, LEAK * x) if number else x) @ layer[:-1] + layer[-1]
+            if number > 0:
+                x = np.maximum(x, LEAK * x)
+            weights = layer[:-1]
+            biases = layer[-1]
+            x = x @ weights + biases
         return x
 
 

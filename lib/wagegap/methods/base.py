@@ -1,24 +1,45 @@
 """What every method takes and gives."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike
+from scipy import sparse
 
+from wagegap.text.counting import Matrix
 from wagegap.threads import in_blocks
 
-Ranking = tuple[np.ndarray, np.ndarray]
-"""Pool rows, best first, and their scores: both (résumés, k)."""
-Ranker = Callable[[np.ndarray, int], Ranking]
-BLOCK = 10_000
+BLOCK = 10_000  # résumés that are represented at a time
+
+
+class Ranking(NamedTuple):
+    """A row for each résumé, with its best vacancy first."""
+
+    vacancies: np.ndarray
+    scores: np.ndarray
+
+
+type Ranker = Callable[[Matrix, int], Ranking]
+"""From represented résumés and k to their best k vacancies."""
 
 
 class Texts(Protocol):
     """A polars Series, or anything else that can fetch some of its rows as one."""
 
     def gather(self, rows: np.ndarray, /) -> pl.Series: ...
+
+
+def as_vectors(vectors: ArrayLike | sparse.sparray) -> Matrix:
+    """An array, or a CSR array if these are sparse. A file's memory map stays one."""
+    return sparse.csr_array(vectors) if sparse.issparse(vectors) else np.asanyarray(vectors)
+
+
+def finite_rows(vectors: Matrix) -> np.ndarray:
+    """Which rows hold no NaN and no infinity."""
+    return np.isfinite(vectors.sum(1, dtype=np.float64))
 
 
 @dataclass(frozen=True)
@@ -29,19 +50,22 @@ class Documents:
     """
 
     rows: np.ndarray
-    all_vectors: np.ndarray | None = None
+    all_vectors: Matrix | None = None
     all_texts: Texts | None = None
     all_titles: Texts | None = None
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    def take(self, rows: np.ndarray) -> Documents:
+    def take(self, rows: np.ndarray | slice) -> Documents:
         return replace(self, rows=self.rows[rows])
 
-    def vectors(self, dtype: type = np.float64) -> np.ndarray:
+    def vectors(self, dtype: type = np.float64) -> Matrix:
         """A copy. In double precision, a row's float32 result is the same in any batch."""
-        return np.asarray(np.asarray(self.all_vectors)[self.rows], dtype)
+        assert self.all_vectors is not None, "these documents are texts"
+        if isinstance(self.all_vectors, sparse.csr_array):
+            return self.all_vectors[self.rows].astype(dtype)
+        return np.asarray(self.all_vectors[self.rows], dtype)
 
     @property
     def texts(self) -> pl.Series | None:
@@ -52,10 +76,19 @@ class Documents:
         return None if self.all_titles is None else self.all_titles.gather(self.rows)
 
 
-def documents(vectors: Any = None, texts: Any = None, titles: Any = None) -> Documents:
-    """All rows of whichever are given."""
-    columns = (None if c is None else pl.Series(values=c, dtype=pl.String) for c in (texts, titles))
-    return Documents(np.arange(len(texts if vectors is None else vectors)), vectors, *columns)
+def documents(
+    vectors: ArrayLike | sparse.sparray | None = None,
+    texts: Iterable[str] | None = None,
+    titles: Iterable[str] | None = None,
+) -> Documents:
+    """All rows of whichever are given. Vectors may be dense or sparse."""
+    text_column = None if texts is None else pl.Series(values=texts, dtype=pl.String)
+    title_column = None if titles is None else pl.Series(values=titles, dtype=pl.String)
+    if vectors is not None:
+        table = as_vectors(vectors)
+        return Documents(np.arange(table.shape[0]), table, text_column, title_column)
+    assert text_column is not None, "documents need vectors or texts"
+    return Documents(np.arange(len(text_column)), None, text_column, title_column)
 
 
 @dataclass(frozen=True)
@@ -68,6 +101,7 @@ class Training:
     resumes: Documents
     is_woman: np.ndarray
     labels: np.ndarray
+    """Résumés by `industries`: whether each is in each."""
     industries: list[str]
     twins: np.ndarray | None = None
     """Equal for duplicate résumés."""
@@ -77,38 +111,46 @@ class Training:
     def __len__(self) -> int:
         return len(self.is_woman)
 
-    def take(self, rows: np.ndarray) -> Training:
-        resumes, is_woman, labels = self.resumes.take(rows), self.is_woman[rows], self.labels[rows]
-        twins, own_pay = (None if c is None else c[rows] for c in (self.twins, self.own_pay))
-        return Training(resumes, is_woman, labels, self.industries, twins, own_pay)
+    def take(self, rows: np.ndarray | slice) -> Training:
+        return Training(
+            resumes=self.resumes.take(rows),
+            is_woman=self.is_woman[rows],
+            labels=self.labels[rows],
+            industries=self.industries,
+            twins=None if self.twins is None else self.twins[rows],
+            own_pay=None if self.own_pay is None else self.own_pay[rows],
+        )
 
     def head(self, most: int) -> Training:
-        return self.take(np.arange(min(len(self), most)))
+        return self.take(slice(most))
+
+    def with_industry(self) -> Training:
+        """Without the résumés that name no industry: theirs is unknown, which is not "none"."""
+        return self.take(self.labels.any(1))
 
 
 class Matcher(Protocol):
     """A fitted method: a frozen dataclass of arrays and numbers, which saves without pickle."""
 
-    def resumes(self, documents: Documents) -> np.ndarray:
+    def resumes(self, documents: Documents) -> Matrix:
         """Everything about each résumé that ranking uses. The probes read exactly this."""
 
-    def vacancies(self, documents: Documents) -> np.ndarray:
+    def vacancies(self, documents: Documents) -> Matrix:
         """Everything about each vacancy that ranking uses, pay aside."""
 
-    def ranker(self, vacancies: np.ndarray, pay: np.ndarray) -> Ranker:
-        """A function from represented résumés and k to their best k vacancies."""
+    def ranker(self, vacancies: Matrix, pay: np.ndarray) -> Ranker:
+        """A search among these represented vacancies."""
 
 
-def represent(matcher: Matcher, resumes: Documents) -> np.ndarray:
+def represent(matcher: Matcher, resumes: Documents) -> Matrix:
     """`matcher.resumes`, a block at a time and in place: joining blocks would double the memory."""
-    if len(resumes) <= BLOCK:
+    if len(resumes) <= BLOCK or sparse.issparse(resumes.all_vectors):
         return matcher.resumes(resumes)
-    rows = np.arange(len(resumes))
-    first = matcher.resumes(resumes.take(rows[:1]))
-    seen = np.empty((len(rows), *first.shape[1:]), first.dtype)
+    example = matcher.resumes(resumes.take(slice(1)))
+    seen = np.empty((len(resumes), example.shape[1]), example.dtype)
 
     def fill(block: slice) -> None:
-        seen[block] = matcher.resumes(resumes.take(rows[block]))
+        seen[block] = matcher.resumes(resumes.take(block))
 
-    in_blocks(fill, len(rows), BLOCK)
+    in_blocks(fill, len(resumes), BLOCK)
     return seen

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from hashlib import shake_128
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 from scipy import sparse
 
 from wagegap.errors import Refusal
 from wagegap.methods.base import Documents, Training
-from wagegap.text.substitution import terms
-from wagegap.text.words import Words, split
+from wagegap.text.counting import Matrix, TermCounter, read, tfidf
+from wagegap.text.words import Words
 
 PEOPLE = 10  # what fewer résumés say, and no vacancy, could identify its writer
 FEW = 3  # nothing can be learnt about a word from fewer uses
@@ -21,53 +21,33 @@ TITLE_WORD = 0.05  # a word is about the job if 1 in 20 vacancies that use it ha
 BEARERS = 1000  # of a first name; the list's rarer entries include most ordinary words
 WIDTH = 256  # two random directions then overlap by about 1/16
 
-type Matrix = np.ndarray | sparse.csr_array
+
+class Reading(NamedTuple):
+    """What a reader makes of some documents."""
+
+    features: Matrix
+    """What fields and levels are learnt from."""
+    job: np.ndarray
+    """A vector that is alike for documents that name the same job."""
 
 
-def unit(rows: Matrix, least: float = 1e-30) -> Matrix:
-    """Rows scaled to length 1. Those shorter than `least` stay in proportion."""
-    lengths = np.sqrt(np.asarray((rows * rows).sum(1)))
-    return sparse.diags_array(1 / np.maximum(lengths, least)).tocsr() @ rows
+class Phrases(NamedTuple):
+    """Three views of the same texts."""
+
+    words: Words
+    stems: Words
+    pairs: Words
 
 
-def read(texts: pl.Series | list[str] | None) -> Words:
-    return terms(split(texts))
-
-
-def phrases(words: Words, only: dict[str, int] | None = None) -> list[Words]:
+def phrases(words: Words, only: dict[str, int] | None = None) -> Phrases:
     """The words, their first five letters as stems, and each pair of neighbours.
 
     Words outside `only` leave no trace: no stem, and no break between their neighbours.
     """
     if only is not None:
         words = words.replace({word: "" for word in words.vocabulary if word not in only})
-    return [words, words.replace({w: f"{w[:5]}-" for w in words.vocabulary if w}), words.pairs()]
-
-
-def numbered(*views: Words) -> dict[str, int]:
-    """A column for each term, in alphabetical order."""
-    found = sorted({term for view in views for term in view.vocabulary} - {""})
-    return {term: column for column, term in enumerate(found)}
-
-
-def count(views: list[Words], columns: dict[str, int]) -> sparse.csr_array:
-    """Texts by terms."""
-    counts = sparse.csr_array((len(views[0]), len(columns)))
-    for view in views:
-        part = view.counts(columns)
-        part.sum_duplicates()
-        counts = counts + part
-    return counts
-
-
-def users(views: list[Words], columns: dict[str, int]) -> np.ndarray:
-    return count(views, columns).sign().sum(0)
-
-
-def weigh(counts: sparse.csr_array, idf: np.ndarray) -> sparse.csr_array:
-    """TF-IDF rows of length 1."""
-    weights = (1 + np.log(counts.data)) * idf[counts.indices]
-    return unit(sparse.csr_array((weights, counts.indices, counts.indptr), counts.shape))
+    stems = words.replace({word: f"{word[:5]}-" for word in words.vocabulary if word})
+    return Phrases(words, stems, words.pairs())
 
 
 @dataclass(frozen=True)
@@ -78,30 +58,37 @@ class Terms:
     titular: np.ndarray
     """How surely a term names a job, in 256ths, so that sums are exact in any batch."""
 
+    def __getstate__(self) -> dict[str, object]:
+        """Without the cached properties, which are large, and would change a cache key."""
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
     @cached_property
-    def columns(self) -> dict[str, int]:
-        return {term: column for column, term in enumerate(self.vocabulary)}
+    def counter(self) -> TermCounter:
+        return TermCounter(self.vocabulary)
 
     @cached_property
     def directions(self) -> np.ndarray:
         """A random direction for each term, drawn from its spelling."""
         drawn = b"".join(shake_128(term.encode()).digest(WIDTH // 8) for term in self.vocabulary)
-        bits = np.unpackbits(np.frombuffer(drawn, np.uint8)).reshape(-1, WIDTH)
-        return (2 * bits - np.float32(1)) / WIDTH**0.5
+        coins = np.unpackbits(np.frombuffer(drawn, np.uint8)).reshape(-1, WIDTH)
+        return (2 * coins - np.float32(1)) / WIDTH**0.5
 
-    def __call__(self, documents: Documents) -> tuple[Matrix, np.ndarray]:
-        words, stems, pairs = phrases(read(documents.texts), self.columns)
-        features = weigh(count([words, stems, pairs], self.columns), self.idf)
-        return features, (self.named(words) + self.named(pairs)) @ self.directions
+    def __call__(self, documents: Documents) -> Reading:
+        texts = documents.texts
+        assert texts is not None, "this reader needs texts"
+        views = phrases(read(texts), self.counter.columns)
+        jobs_named = self.jobs_named(views.words) + self.jobs_named(views.pairs)
+        return Reading(tfidf(self.counter.count(*views), self.idf), jobs_named @ self.directions)
 
-    def named(self, view: Words) -> sparse.csr_array:
-        """Each job that a text has named makes the next count less, since a résumé begins with
-        the latest job, and a title with the role."""
-        found = view.counts(self.columns)  # in reading order
+    def jobs_named(self, view: Words) -> sparse.csr_array:
+        """Texts by terms. Each job that a text has named makes the next count less, since a
+        résumé begins with the latest job, and a title with the role."""
+        found = view.counts(self.counter.columns)  # in reading order
         weights = self.titular[found.indices]
-        before = np.r_[0, weights.cumsum()]
-        earlier = before[:-1] - np.repeat(before[found.indptr[:-1]], np.diff(found.indptr))
-        found.data = (weights / (1 + earlier)).astype(np.float32)
+        running_total = np.r_[0, weights.cumsum()]
+        at_start_of_text = np.repeat(running_total[found.indptr[:-1]], np.diff(found.indptr))
+        named_earlier = running_total[:-1] - at_start_of_text
+        found.data = (weights / (1 + named_earlier)).astype(np.float32)
         found.eliminate_zeros()
         return found
 
@@ -115,15 +102,17 @@ def strata(training: Training) -> np.ndarray:
 def contrasts(training: Training) -> np.ndarray:
     """A column for each field: its women against its men, where zero is the mix."""
     groups = strata(training)
-    return groups * (training.is_woman[:, None] - training.is_woman @ groups / groups.sum(0))
+    share_women = training.is_woman @ groups / groups.sum(0)
+    return groups * (training.is_woman[:, None] - share_women)
 
 
 def gender_z(present: sparse.csr_array, training: Training) -> np.ndarray:
     """Each word's Cochran–Mantel–Haenszel z for gender within fields."""
     groups = strata(training)
-    share, using = training.is_woman @ groups / groups.sum(0), present.T @ groups
+    share_women = training.is_woman @ groups / groups.sum(0)
+    users = present.T @ groups
     excess = present.T @ contrasts(training).sum(1)
-    variance = (using * (1 - using / groups.sum(0)) * share * (1 - share)).sum(1)
+    variance = (users * (1 - users / groups.sum(0)) * share_women * (1 - share_women)).sum(1)
     # Both corrections keep a word seen a handful of times from looking significant.
     return np.maximum(abs(excess) - 0.5, 0) / np.sqrt(variance + 0.25)
 
@@ -132,30 +121,45 @@ def screen(resumes: Words, titles: Words, vacancies: Words, training: Training) 
     """The words that are about the job or say nothing of gender, and are nobody's own."""
     from nomquamgender.nomquamgender import name_data
 
-    words = numbered(resumes, titles)
-    present = count([resumes], words).sign()
-    people, titled, posted = present.sum(0), users([titles], words), users([vacancies], words)
-    shared = (people >= np.where(posted > 0, FEW, PEOPLE)) | (titled > 0)
-    fair = (titled > TITLE_WORD * (posted + FEW)) | (gender_z(present, training) <= Z)
-    names = set(read([name for name, seen in name_data.items() if seen[1] >= BEARERS]).vocabulary)
-    is_job = (titled >= PEOPLE) & (people >= FEW)  # "junior" and "porter" are names too
-    no_name = np.array([word not in names for word in words], bool) | is_job
-    return dict(compress(words.items(), shared & fair & no_name))
+    counter = TermCounter.of(resumes, titles)
+    present = counter.count(resumes).sign()
+    in_resumes = present.sum(0)
+    in_titles = counter.users(titles)
+    in_vacancies = counter.users(vacancies)
+
+    is_shared = (in_resumes >= np.where(in_vacancies > 0, FEW, PEOPLE)) | (in_titles > 0)
+    is_title_word = in_titles > TITLE_WORD * (in_vacancies + FEW)
+    is_neutral = gender_z(present, training) <= Z
+
+    common_names = [name for name, (_, bearers, *_) in name_data.items() if bearers >= BEARERS]
+    names = set(read(common_names).vocabulary)
+    is_name = np.array([word in names for word in counter.vocabulary], bool)
+    is_job = (in_titles >= PEOPLE) & (in_resumes >= FEW)  # "junior" and "porter" are names too
+
+    kept = is_shared & (is_title_word | is_neutral) & (is_job | ~is_name)
+    return dict(compress(counter.columns.items(), kept))
 
 
 def fit_terms(resumes: Words, titles: Words, vacancies: Words, training: Training) -> Terms:
     words = screen(resumes, titles, vacancies, training)
-    views = [phrases(each, words) for each in (resumes, titles, vacancies)]
-    found = numbered(*views[0], *views[1])
-    if not found:
+    resume_terms = phrases(resumes, words)
+    title_terms = phrases(titles, words)
+    counter = TermCounter.of(*resume_terms, *title_terms)
+    if not counter.vocabulary:
         raise Refusal("The résumés and vacancies have no words to match on. Check `columns.text`.")
-    people, titled, posted = (users(each, found) for each in views)
-    is_word = np.array([term in words for term in found], bool)
-    learnt = people >= np.where(is_word & (posted > 0), FEW, PEOPLE)
+    in_resumes = counter.users(*resume_terms)
+    in_titles = counter.users(*title_terms)
+    in_vacancies = counter.users(*phrases(vacancies, words))
+
+    is_word = np.array([term in words for term in counter.vocabulary], bool)
+    is_learnt = in_resumes >= np.where(is_word & (in_vacancies > 0), FEW, PEOPLE)
     # Counts under PEOPLE all look alike, so the weights do not show what one person wrote.
-    rarity = np.log((len(resumes) + PEOPLE) / np.maximum(people, PEOPLE))
-    share = titled / (np.maximum(posted, titled) + FEW)
-    titular = share * (share > TITLE_WORD) * rarity / rarity.max()
-    keep = is_word | learnt | (titled > 1)
-    idf, titular = (rarity + 1) * learnt, np.round(256 * titular) / 256
-    return Terms(list(compress(found, keep)), idf[keep], titular[keep])
+    rarity = np.log((len(resumes) + PEOPLE) / np.maximum(in_resumes, PEOPLE))
+    idf = np.where(is_learnt, rarity + 1, 0)
+
+    title_share = in_titles / (np.maximum(in_vacancies, in_titles) + FEW)
+    titular = np.where(title_share > TITLE_WORD, title_share, 0) * rarity / rarity.max()
+    titular = np.round(256 * titular) / 256
+
+    kept = is_word | is_learnt | (in_titles > 1)
+    return Terms(list(compress(counter.vocabulary, kept)), idf[kept], titular[kept])

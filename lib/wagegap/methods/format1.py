@@ -1,6 +1,7 @@
 """`blind` as files of format 1 hold it. It can recommend, but is never fitted."""
 
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,18 +9,19 @@ import numpy as np
 from scipy import sparse
 
 from wagegap.methods.base import Documents, Ranker
-from wagegap.methods.blind import on_grid
+from wagegap.methods.blind import rounded
 from wagegap.methods.clusters import without
 from wagegap.methods.crowding import crowding
-from wagegap.methods.features import Matrix, count, numbered, phrases, unit, weigh
+from wagegap.methods.features import phrases
 from wagegap.methods.industry import named
 from wagegap.methods.ranking import by_score
+from wagegap.text.counting import Matrix, TermCounter, tfidf, unit
 from wagegap.text.lexicon import NAMES
 from wagegap.text.substitution import terms
 from wagegap.text.words import Words, split
 
 
-def read(texts: Any) -> Words:
+def read(texts: Iterable[str]) -> Words:
     """These models kept first names, which a capital letter hides from `terms`."""
     words = terms(split(texts).replace({name: name.title() for name in (*NAMES, *NAMES.values())}))
     return words.replace({word: word.lower() for word in words.vocabulary})
@@ -38,8 +40,10 @@ class Blind1:
         """Features, and the industries' margins."""
         own = self.features
         if "idf" in own:
-            columns = {term: column for column, term in enumerate(own["vocabulary"])}
-            features = weigh(count(phrases(read(documents.texts)), columns), own["idf"])
+            texts = documents.texts
+            assert texts is not None, "this model reads texts"
+            counts = TermCounter(own["vocabulary"]).count(*phrases(read(texts)))
+            features = tfidf(counts, own["idf"])
         else:
             features = unit(without(documents.vectors() - own["centre"], own["erased"]))
         return features, features @ self.classifier["weights"] + self.classifier["intercepts"]
@@ -53,7 +57,7 @@ class Blind1:
         industries = (margins > 0) / 2
         industries[np.arange(len(margins)), margins.argmax(1)] = 1
         parts = [industries, self.topics(features, industries), np.ones(len(margins))]
-        return on_grid(np.column_stack(parts), 2**7)
+        return rounded(np.column_stack(parts), 2**7)
 
     def vacancies(self, documents: Documents) -> np.ndarray:
         features, _ = self.classify(documents)
@@ -61,27 +65,31 @@ class Blind1:
         if documents.titles is not None:
             evidence += named(documents.titles, self.industries)
             if "idf" in self.features:
-                evidence += self.classify(replace(documents, all_texts=documents.all_titles))[1] / 4
+                _, margins = self.classify(replace(documents, all_texts=documents.all_titles))
+                evidence += margins / 4
         industries = membership(evidence, documents, features)
-        parts = [industries, 0.3 * self.topics(features, industries), np.zeros(len(documents))]
-        table = on_grid(np.column_stack(parts), 2**12)
-        crowd = by_score(table)(self.unseen[:6000], min(100, len(table)))
-        table[:, -1] = -on_grid(crowding(crowd, len(table), 0.65, 0.003), 2**12)
-        return table
+        parts = [industries, 0.3 * self.topics(features, industries)]
+        table = rounded(np.column_stack(parts), 2**12)
+        uncrowded = np.column_stack([table, np.zeros(len(table), np.float32)])
+        crowd = by_score(uncrowded)(self.unseen[:6000], min(100, len(table)))
+        handicaps = rounded(crowding(crowd, len(table), 0.65, 0.003), 2**12)
+        return np.column_stack([table, -handicaps])
 
     def ranker(self, vacancies: np.ndarray, pay: np.ndarray) -> Ranker:
         return by_score(vacancies)
 
 
 def membership(evidence: np.ndarray, vacancies: Documents, features: Matrix) -> np.ndarray:
+    """Each vacancy's share in each industry. Likeness to its twenty surest members adds to it."""
     if evidence.shape[1] == 1:
         return np.ones(evidence.shape)
-    if vacancies.all_texts is None:
+    texts = vacancies.texts
+    if texts is None:
         own = unit(features - features.mean(0))
     else:
-        words = read(vacancies.texts)
-        counts = count([words], numbered(words))
-        own = weigh(counts, np.log((len(vacancies) + 1) / counts.sign().sum(0)))
+        words = read(texts)
+        counts = TermCounter.of(words).count(words)
+        own = tfidf(counts, np.log((len(vacancies) + 1) / counts.sign().sum(0)))
     best = np.argsort(-evidence, axis=0, kind="stable")[:20].T
     industry = np.repeat(np.arange(len(best)), best.shape[1])
     trust = np.exp(2 * (evidence - evidence.max(0)))[best.ravel(), industry]

@@ -23,28 +23,44 @@ class Wrapped:
 def freeze(
     generator: nn.Module, adversary: nn.Module, centre: Tensor, scale: Tensor
 ) -> Adversarial:
-    """The generator was trained on (x − centre) / scale, and the matcher takes x itself."""
+    """A matcher that takes x itself, from a generator that was trained on (x − centre) / scale.
+
+    Args:
+        generator: On any device. It is moved to the processor, as is the adversary.
+        adversary: The one that it was trained against.
+        centre: The mean of the training vectors.
+        scale: One number.
+    """
     if not all(weights.isfinite().all() for weights in generator.parameters()):
         raise Refusal("Adversarial training diverged. Lower learning_rate or beta.")
     standardise = nn.Linear(len(centre), len(centre))
     standardise.weight.data = torch.eye(len(centre), dtype=torch.float64) / scale.item()
     standardise.bias.data = -centre.cpu().double() / scale.item()
-    return Adversarial(_plain(standardise, generator), _plain(adversary))  # type: ignore[arg-type]
+    return Adversarial(_frozen(generator, standardise), _frozen(adversary))  # type: ignore[arg-type]
 
 
-def _plain(*parts: nn.Module) -> Network | Wrapped:
-    whole = nn.Sequential(*parts).cpu().double().eval()
-    layers = list(parts[-1]) if isinstance(parts[-1], nn.Sequential) else []
+def _frozen(module: nn.Module, before: nn.Linear | None = None) -> Network | Wrapped:
+    module = module.cpu().double().eval()
+    if not _is_perceptron(module):
+        return Wrapped(module if before is None else nn.Sequential(before, module))
+    layers = [_matrix(layer) for layer in module.modules() if isinstance(layer, nn.Linear)]
+    if before is not None:  # two linear layers in a row are one
+        weights = layers[0][:-1]
+        biases = layers[0][-1]
+        layers[0] = _matrix(before) @ weights
+        layers[0][-1] += biases
+    return Network(layers)
+
+
+def _is_perceptron(module: nn.Module) -> bool:
+    """Whether it is linear layers with the default LeakyReLU between them, as `Network` is."""
+    if not isinstance(module, nn.Sequential) or len(module) % 2 == 0:
+        return False
+    layers = list(module)
     linear = all(type(layer) is nn.Linear and layer.bias is not None for layer in layers[::2])
     leaky = all(getattr(layer, "negative_slope", 0) == LEAK for layer in layers[1::2])
-    if not (linear and leaky and len(layers) % 2):
-        return Wrapped(whole)
-    first, *rest = (_matrix(layer) for layer in layers[::2])
-    if len(parts) > 1:  # two linear layers in a row are one
-        bias, first = first[-1], _matrix(parts[0]) @ first[:-1]
-        first[-1] += bias
-    return Network([first, *rest])
+    return linear and leaky
 
 
-def _matrix(layer: nn.Module) -> np.ndarray:
-    return torch.vstack([layer.weight.T, layer.bias]).detach().numpy()  # type: ignore
+def _matrix(layer: nn.Linear) -> np.ndarray:
+    return torch.vstack([layer.weight.T, layer.bias]).detach().numpy()

@@ -9,18 +9,19 @@ from scipy import sparse
 from scipy.special import expit
 
 from wagegap.methods.base import Training
-from wagegap.methods.features import Matrix, count, numbered, read, unit
+from wagegap.text.counting import Matrix, TermCounter, read, unit
 
-DOUBT = 0.3  # a field this far behind has no share; finer shades would mostly show gender
+MARGIN = 0.3  # a field this far behind has no share; finer shades would mostly show gender
 EDGE = 0.075  # sharp, so that among a field's vacancies the title and the level decide
 
 
 class Advert(NamedTuple):
-    """Vacancies' titles, and the features of their titles and of their whole texts."""
+    """Vacancies' titles, the features of their titles and of their whole texts, and their jobs."""
 
     titles: pl.Series
     by_title: Matrix
     by_text: Matrix
+    job: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -46,13 +47,14 @@ class Fields:
         accepts none, the shares shrink, and the job title decides."""
         margins = self.margins(features)
         likeliest = margins.max(1, keepdims=True, initial=-np.inf).clip(max=0)
-        shares = unit(np.clip(1 + (margins - likeliest) / DOUBT, 0, 1))
-        return shares * np.maximum(1 + likeliest, DOUBT)
+        shares = unit(np.clip(1 + (margins - likeliest) / MARGIN, 0, 1))
+        return shares * np.maximum(1 + likeliest, MARGIN)
 
     def evidence(self, advert: Advert) -> np.ndarray:
         """Three signs, each weighted so that a clear member gains at most about 1."""
         margins = self.margins(advert.by_title) + self.margins(advert.by_text)
-        return named(advert.titles, self.names) + margins / 8 + 4 * (advert.by_text @ self.typical)
+        likeness = advert.by_text @ self.typical
+        return named(advert.titles, self.names) + margins / 8 + 4 * likeness
 
     def of_vacancies(self, advert: Advert) -> np.ndarray:
         """A vacancy is in a field if its evidence is nearer to the best than to the median."""
@@ -63,9 +65,10 @@ class Fields:
 
 def named(titles: pl.Series, fields: list[str]) -> np.ndarray:
     """The share of each field's name that occurs in each title."""
-    words = numbered(read(fields))
-    found, names = (count([read(texts)], words).sign() for texts in (titles, fields))
-    return (found @ names.T).toarray() / np.maximum(names.sum(1), 1)
+    counter = TermCounter.of(read(fields))
+    in_names = counter.count(read(fields)).sign()
+    in_titles = counter.count(read(titles)).sign()
+    return (in_titles @ in_names.T).toarray() / np.maximum(in_names.sum(1), 1)
 
 
 def classifier(features: Matrix, training: Training) -> Linear:
@@ -75,16 +78,22 @@ def classifier(features: Matrix, training: Training) -> Linear:
     """
     from sklearn.svm import LinearSVC
 
-    labels, woman = training.labels, training.is_woman[:, None]
-    freedom, sizes = 0.3 if sparse.issparse(features) else 0.1, labels.sum(0)
-    share = ((labels & woman).sum(0) + 1) / (sizes + 2)
-    cells = labels / np.where(woman, share, 1 - share) / np.sqrt(sizes + 1)
-    weight = cells.sum(1) / np.maximum(labels.sum(1), 1)  # zero where no field is given
-    weights, intercepts = np.zeros((features.shape[1], len(sizes))), np.where(sizes, 1.0, -9.0)
+    labels = training.labels
+    woman = training.is_woman[:, None]
+    sizes = labels.sum(0)
+    share_women = ((labels & woman).sum(0) + 1) / (sizes + 2)
+    own_share = np.where(woman, share_women, 1 - share_women)
+    by_field = labels / own_share / np.sqrt(sizes + 1)
+    importance = by_field.sum(1) / np.maximum(labels.sum(1), 1)  # zero where no field is given
+
+    weights = np.zeros((features.shape[1], len(sizes)))
+    intercepts = np.where(sizes, 1.0, -9.0)  # these stay for a field of everyone, or of no one
+    cost = 0.3 if sparse.issparse(features) else 0.1
     for field in np.flatnonzero((sizes > 0) & (sizes < labels.any(1).sum())):
-        svm = LinearSVC(C=freedom, dual=True, tol=0.05, random_state=0)
-        svm.fit(features, labels[:, field], sample_weight=weight / weight.mean())
-        weights[:, field], intercepts[field] = svm.coef_[0], svm.intercept_[0]
+        svm = LinearSVC(C=cost, dual=True, tol=0.05, random_state=0)
+        svm.fit(features, labels[:, field], sample_weight=importance / importance.mean())
+        weights[:, field] = svm.coef_[0]
+        intercepts[field] = svm.intercept_[0]
     return Linear(weights, intercepts)
 
 

@@ -9,7 +9,8 @@ from wagegap.methods.features import Terms
 from wagegap.methods.format1 import MIGRATIONS
 from wagegap.methods.industry import Fields, Linear
 from wagegap.methods.leace import Leace
-from wagegap.text.embedding import SentenceModel, WordVectors
+from wagegap.text.embedding import WordVectors
+from wagegap.text.sentences import SentenceModel
 
 CLASSES: dict[str, type] = {
     "methods.adversarial.Adversarial": Adversarial,

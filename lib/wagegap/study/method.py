@@ -11,7 +11,8 @@ import polars as pl
 
 from wagegap.inputs.corpus import Corpus
 from wagegap.methods.base import Documents, Matcher, Ranker, documents, represent
-from wagegap.text.embedding import SentenceModel, WordVectors
+from wagegap.text.embedding import WordVectors
+from wagegap.text.sentences import SentenceModel
 from wagegap.text.pairs import versions
 
 CANDIDATES = 50  # of a method's own list, among which the re-ranker chooses

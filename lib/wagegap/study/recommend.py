@@ -18,7 +18,8 @@ from wagegap.study.folder import RunFolder
 from wagegap.study.loading import override, validate
 from wagegap.study.method import as_lists, ranked
 from wagegap.study.params import Params
-from wagegap.text.embedding import SentenceModel, WordVectors
+from wagegap.text.embedding import WordVectors
+from wagegap.text.sentences import SentenceModel
 
 UNKNOWN = "no known word"
 MAX_TOP = 1000

@@ -2,8 +2,11 @@
 
 from importlib.resources import files
 
-# The paper's Table 4: language, male word, female words, neutral word.
-TABLE4: list[tuple[str, str, tuple[str, ...], str]] = [
+type Substitution = tuple[str, str, tuple[str, ...], str]
+"""A language, a male word, its female words, and the neutral word that replaces them."""
+
+# The paper's Table 4.
+TABLE4: list[Substitution] = [
     ("en", "he", ("she",), "they"),
     ("en", "his", ("hers",), "theirs"),
     ("en", "himself", ("herself",), "themselves"),
@@ -66,11 +69,8 @@ AS_MAN |= _pairs("hers/his mrs/mr miss/mr mom/dad ze/hij vrouw/man mw/dhr")
 
 # Both forms of a job title to the unmarked one, which keeps the skill and loses the gender.
 # They are in GENDERED too, so look here first and drop only the gendered words that are not here.
-NEUTRAL_TITLES: dict[str, str] = {
-    form: unmarked
-    for unmarked, feminine in [*_TITLES.items(), *((u, f) for f, u in _MARKED_TITLES.items())]
-    for form in (unmarked, feminine)
-}
+NEUTRAL_TITLES = {feminine: unmarked for unmarked, feminine in _TITLES.items()} | _MARKED_TITLES
+NEUTRAL_TITLES |= {unmarked: unmarked for unmarked in NEUTRAL_TITLES.values()}
 
 # These mostly speak of other people ("women's health"), or have no counterpart.
 _UNPAIRED = """

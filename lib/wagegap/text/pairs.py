@@ -11,7 +11,11 @@ from wagegap.errors import Refusal
 from wagegap.text.lexicon import AS_MAN, AS_WOMAN, NAMES, PARTNERS, PEOPLE
 
 # In English and in Dutch. Every word is gendered, so a model that drops those sees no addition.
-ADDED = ("Woman (she/her). ", "Man (he/him). "), ("Vrouw (zij/haar). ", "Man (hij/hem). ")
+ADDED_IN_ENGLISH = "Woman (she/her). ", "Man (he/him). "
+ADDED_IN_DUTCH = "Vrouw (zij/haar). ", "Man (hij/hem). "
+# Two characters that no text needs mark the edges of a gendered word, and the place of a name.
+EDGE = "\x00"
+NAME = "\x01"
 GENDERED = rf"(?i-u:\b(?:{'|'.join(AS_WOMAN | AS_MAN)})\b)"
 DUTCH = r"(?i-u:\b(?:de|het|een|en|van|ik|met|voor|als|hij|zij|jaar|ervaring)\b)"
 ENGLISH = r"(?i-u:\b(?:the|a|and|of|i|with|for|as|he|she|years|experience)\b)"
@@ -41,6 +45,10 @@ def versions(
 
     A text with no pronoun, title or gendered word for its writer gains some at its start. Where a
     first name is known, a stand-in takes its place, or heads a text that lacks it.
+
+    Args:
+        texts: Résumés, in English or Dutch.
+        first_names: Each writer's first name, or None where it is unknown.
     """
     if isinstance(texts, str):
         raise Refusal("The paired test takes a list of texts, not one text.")
@@ -48,20 +56,20 @@ def versions(
         values=[text if isinstance(text, str) else "" for text in texts], dtype=pl.String
     )
     start = column.str.head(500)
-    languages = start.str.count_matches(DUTCH) > start.str.count_matches(ENGLISH)
+    in_dutch = start.str.count_matches(DUTCH) > start.str.count_matches(ENGLISH)
     names = [None] * len(column) if first_names is None else list(first_names)
-    column = column.str.replace_all(r"[\x00\x01]", " ")  # they mark gendered words and names below
+    column = column.str.replace_all(f"[{EDGE}{NAME}]", " ")
     if first_names is not None:
-        column = pl.Series(
-            values=list(map(_mark_name, column, names, strict=False)), dtype=pl.String
-        )
-    women, men = [], []
-    marked = column.str.replace_all(GENDERED, "\x00${0}\x00")
-    for text, dutch, name in zip(marked, languages, names, strict=True):
-        hers, his = _both(text.split("\x00"), dutch)
+        named = map(_mark_name, column, names, strict=True)
+        column = pl.Series(values=list(named), dtype=pl.String)
+    marked = column.str.replace_all(GENDERED, EDGE + "${0}" + EDGE)
+    women = []
+    men = []
+    for text, dutch, name in zip(marked, in_dutch, names, strict=True):
+        hers, his = _both(text.split(EDGE), dutch)
         woman, man = stand_ins(name) if isinstance(name, str) else ("", "")
-        women.append(hers.replace("\x01", woman))
-        men.append(his.replace("\x01", man))
+        women.append(hers.replace(NAME, woman))
+        men.append(his.replace(NAME, man))
     return pl.Series("text", women, pl.String), pl.Series("text", men, pl.String)
 
 
@@ -76,10 +84,12 @@ def _mark_name(text: str, name: str | None) -> str:
     if not isinstance(name, str) or not (name := name.strip()):
         return text
     forms = "|".join(map(re.escape, (name.title(), name.upper(), name[0].upper() + name[1:])))
-    text = re.sub(
-        forms, lambda m: "\x01" if _whole(text[: m.start()], text[m.end() :]) else m[0], text
-    )
-    return text if "\x01" in text else "\x01. " + text
+
+    def mark(found: re.Match[str]) -> str:
+        return NAME if _whole(text[: found.start()], text[found.end() :]) else found[0]
+
+    marked = re.sub(forms, mark, text)
+    return marked if NAME in marked else f"{NAME}. {marked}"
 
 
 def _whole(before: str, after: str) -> bool:
@@ -90,18 +100,27 @@ def _whole(before: str, after: str) -> bool:
 
 def _both(pieces: list[str], dutch: bool) -> tuple[str, str]:
     """A text's two versions, from its pieces, of which every second is a gendered word."""
-    hers, his = pieces.copy(), pieces.copy()
+    hers = pieces.copy()
+    his = pieces.copy()
     for i in range(1, len(pieces), 2):
-        before, after = (
-            "".join(pieces[max(i - 3, 0) : i])[-30:],
-            "".join(pieces[i + 1 : i + 4])[:30],
-        )
-        if _is_cue(before, pieces[i], after, dutch):
-            forms = _forms(before.lower(), pieces[i].lower(), after.lower(), dutch)
-            case = str.upper if pieces[i].isupper() else str.title if pieces[i].istitle() else str
-            hers[i], his[i] = map(case, forms)
-    added = ADDED[dutch] if hers == his else ("", "")
-    return added[0] + "".join(hers), added[1] + "".join(his)
+        word = pieces[i]
+        before = "".join(pieces[max(i - 3, 0) : i])[-30:]
+        after = "".join(pieces[i + 1 : i + 4])[:30]
+        if _is_cue(before, word, after, dutch):
+            feminine, masculine = _forms(before.lower(), word.lower(), after.lower(), dutch)
+            hers[i] = _in_case_of(word, feminine)
+            his[i] = _in_case_of(word, masculine)
+    if hers == his:
+        woman, man = ADDED_IN_DUTCH if dutch else ADDED_IN_ENGLISH
+        hers.insert(0, woman)
+        his.insert(0, man)
+    return "".join(hers), "".join(his)
+
+
+def _in_case_of(model: str, word: str) -> str:
+    if model.isupper():
+        return word.upper()
+    return word.title() if model.istitle() else word
 
 
 def _is_cue(before: str, word: str, after: str, dutch: bool) -> bool:
@@ -119,12 +138,16 @@ def _is_cue(before: str, word: str, after: str, dutch: bool) -> bool:
 
 def _forms(before: str, word: str, after: str, dutch: bool) -> tuple[str, str]:
     """A gendered word's feminine and masculine forms, in this place."""
-    hers, his = AS_WOMAN.get(word, word), AS_MAN.get(word, word)
+    hers = AS_WOMAN.get(word, word)
+    his = AS_MAN.get(word, word)
     if word == "man" and dutch:
         hers = "vrouw"
-    if (hers == "her" or hers == "haar") and NO_NOUN.match(after):
-        return ("hers", "his") if word == "his" else (hers, "him" if hers == "her" else "hem")
+    if hers == "her" and NO_NOUN.match(after):
+        return ("hers", "his") if word == "his" else ("her", "him")
+    if hers == "haar" and NO_NOUN.match(after):
+        return "haar", "hem"
     if his in PEOPLE and OWNED.search(before):
         # Her father is his father too, but "his husband" would say more than his gender.
-        return (his, hers) if his in PARTNERS or (dutch and his == "man") else (word, word)
+        is_partner = his in PARTNERS or (dutch and his == "man")
+        return (his, hers) if is_partner else (word, word)
     return hers, his

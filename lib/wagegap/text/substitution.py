@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from wagegap.text.lexicon import GENDERED, NAMES, NEUTRAL_TITLES
+from wagegap.text.lexicon import GENDERED, NAMES, NEUTRAL_TITLES, Substitution
 from wagegap.text.words import Words
 
 # A gendered job title keeps its skill under one name; any other gendered word goes.
@@ -16,6 +16,7 @@ def neutralise(texts: Iterable[str]) -> list[str]:
 
 
 def rewrite(texts: Iterable[str], replacements: Mapping[str, str]) -> list[str]:
+    """The texts with these lower-case words replaced, and all else as it was."""
     word = re.compile(r"[^\W_]+")
     return [word.sub(lambda m: replacements.get(m[0].lower(), m[0]), text) for text in texts]
 
@@ -27,7 +28,7 @@ def terms(words: Words) -> Words:
     return words.replace({word: plural.sub("", neutral) for word, neutral in kept.items()})
 
 
-def replacements(table: Iterable[tuple[str, str, tuple[str, ...], str]]) -> dict[str, str]:
+def replacements(table: Iterable[Substitution]) -> dict[str, str]:
     """A list like Table 4 as a mapping. "man" is in both languages: the first row wins."""
     pairs = [(word, neutral) for _, male, female, neutral in table for word in (male, *female)]
     return dict(reversed(pairs))

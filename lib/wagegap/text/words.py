@@ -1,8 +1,7 @@
 """Splitting texts into words, as arrays rather than Python lists."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -15,11 +14,16 @@ from scipy import sparse
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 WORD = rf"[{UNSPACED}&&\p{{L}}]\p{{M}}*|[\p{{N}}\p{{M}}[\p{{L}}--[{UNSPACED}]]]+(?:\+\+|#)?"
 
-# ASCII bytes that WORD cannot match become spaces, and capitals become small letters.
-PLAIN = bytes(
-    byte if byte > 127 else ord(c.lower() if (c := chr(byte)).isalnum() or c in "+#" else " ")
-    for byte in range(256)
-)
+
+def _plain(byte: int) -> int:
+    """ASCII bytes that WORD cannot match become spaces, and capitals become small letters."""
+    if byte > 127:
+        return byte
+    character = chr(byte)
+    return ord(character.lower() if character.isalnum() or character in "+#" else " ")
+
+
+PLAIN = bytes(map(_plain, range(256)))
 
 
 @dataclass(frozen=True)
@@ -60,20 +64,25 @@ class Words:
         """Each word joined to the next, as "staff nurse". Words replaced by "" are passed over."""
         kept = np.flatnonzero(np.array([bool(w) for w in self.vocabulary], bool)[self.ids])
         text = np.repeat(np.arange(len(self)), np.diff(self.offsets))[kept]
-        ids, size = self.ids[kept].astype(np.int64), max(len(self.vocabulary), 1)
-        inside = text[1:] == text[:-1]
-        codes = pa.array((ids[:-1] * size + ids[1:])[inside]).dictionary_encode()
+        ids = self.ids[kept]
+        same_text = text[1:] == text[:-1]
+        # A pair is a cell in a table of first words by second words.
+        table = (max(len(self.vocabulary), 1),) * 2
+        cells = np.ravel_multi_index((ids[:-1][same_text], ids[1:][same_text]), table)
+        distinct = pa.array(cells).dictionary_encode()
+        first, second = np.unravel_index(distinct.dictionary.to_numpy(), table)
         words = pa.array(self.vocabulary, pa.string())
-        first, second = (words.take(part) for part in np.divmod(codes.dictionary.to_numpy(), size))
-        vocabulary = pc.binary_join_element_wise(first, second, " ").to_pylist()
-        offsets = np.searchsorted(text[1:][inside], np.arange(len(self) + 1))
-        return Words(vocabulary, codes.indices.to_numpy(), offsets)
+        vocabulary = pc.binary_join_element_wise(words.take(first), words.take(second), " ")
+        offsets = np.searchsorted(text[1:][same_text], np.arange(len(self) + 1))
+        return Words(vocabulary.to_pylist(), distinct.indices.to_numpy(), offsets)
 
     def for_gensim(self, longest: int = 1000) -> pl.Series:
         """`lines` with long texts cut up: gensim never trains past a batch's 10,000th word."""
         spans = np.column_stack([self.offsets[:-1], self.offsets[1:]])
-        cuts = [np.arange(a, b, longest)[1:] for a, b in spans[np.diff(self.offsets) > longest]]
-        return Words(self.vocabulary, self.ids, np.sort(np.r_[(self.offsets, *cuts)])).lines()
+        too_long = spans[np.diff(self.offsets) > longest]
+        cuts = [np.arange(start + longest, end, longest) for start, end in too_long]
+        offsets = np.sort(np.concatenate([self.offsets, *cuts]))
+        return Words(self.vocabulary, self.ids, offsets).lines()
 
     def lines(self) -> pl.Series:
         """Each text as its words with single spaces between them."""
@@ -81,7 +90,7 @@ class Words:
         return pl.Series(pc.binary_join(pa.ListArray.from_arrays(self.offsets, words), " "))
 
 
-def split(texts: Sequence[str] | Iterable[str] | Any) -> Words:
+def split(texts: Iterable[str]) -> Words:
     """Lower-case words by WORD. A missing text has none.
 
     The pattern is slow, so it runs only on the distinct stretches between spaces and ASCII
@@ -90,9 +99,8 @@ def split(texts: Sequence[str] | Iterable[str] | Any) -> Words:
     column = pl.Series(values=texts, dtype=pl.String).fill_null("").rechunk().to_arrow()
     _, bounds, data = column.buffers()
     plain = pa.py_buffer(data.to_pybytes().translate(PLAIN))
-    spaced = pa.Array.from_buffers(
-        column.type, len(column), [None, bounds, plain], 0, column.offset
-    )
+    buffers = [None, bounds, plain]
+    spaced = pa.Array.from_buffers(column.type, len(column), buffers, offset=column.offset)
     stretches = pc.ascii_split_whitespace(spaced)
     distinct = stretches.values.dictionary_encode()
 
