@@ -150,10 +150,11 @@ class TwoLogs:
 
     def _clusters(self) -> np.ndarray:
         """Equal for one seeker's two rows, and for duplicate résumés; -1 for a row on its own."""
-        person = self.ids
+        person = pd.factorize(self.ids)[0]
         if all("twin" in panel.people for panel in self.panels):
-            person = pd.Index(pd.concat([panel.people["twin"] for panel in self.panels]))
-        return np.where(person.duplicated(keep=False), pd.factorize(person)[0], -1)
+            twin = pd.factorize(pd.concat([panel.people["twin"] for panel in self.panels]))[0]
+            person = np.where(twin >= 0, len(person) + twin, person)
+        return np.where(np.bincount(person)[person] > 1, person, -1)
 
     def _in_both(self) -> np.ndarray:
         """A few who have a match in one log only stay in: to drop them would show their pay."""
