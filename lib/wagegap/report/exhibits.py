@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import pandas as pd
 
 from wagegap.errors import Refusal
-from wagegap.report import MARK, tables
+from wagegap.report import MARK, style, tables
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -205,11 +205,6 @@ class Report:
         self.shown.append({**mark, "html": html, "files": files})
 
     def _show_chart(self, chart: Chart) -> None:
-        import matplotlib.pyplot as plt
-
-        from wagegap.report import style
-
-        plt.close(chart.figure)  # or the notebook would show it a second time
         _require_aggregate(chart.name, chart.data)
         name = file_name(chart.name)
         files = {kind: f"figures/{name}.{kind.lower()}" for kind in ("PNG", "SVG", "CSV")}
@@ -245,6 +240,23 @@ class Report:
         from IPython.display import display
 
         display(content, metadata=metadata, raw=True)
+
+
+def inline_block(exhibit: Exhibit) -> Block:
+    """An exhibit for a page that has no other files."""
+    if isinstance(exhibit, Finding):
+        return {"kind": exhibit.kind, "html": exhibit.html()}
+    if isinstance(exhibit, Table):
+        _require_aggregate(exhibit.name, exhibit.frame)
+        return {
+            "kind": "table",
+            "name": file_name(exhibit.name),
+            "html": exhibit.html(exhibit.note),
+        }
+    _, svg = style.render(exhibit.figure, exhibit.title)
+    drawing = svg.decode()
+    drawing = drawing[drawing.index("<svg") :]  # without the XML prologue
+    return {"kind": "chart", "html": drawing, "alt": exhibit.title, "note": exhibit.note}
 
 
 def file_name(name: str) -> str:

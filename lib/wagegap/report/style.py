@@ -76,9 +76,11 @@ def short(label: object, width: int = 22) -> str:
 
 def render(figure: Figure, title: str) -> tuple[bytes, bytes]:
     """PNG and SVG, with the title drawn above, so that a downloaded copy explains itself."""
+    import matplotlib.pyplot as plt
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from PIL import Image
 
+    plt.close(figure)  # or a notebook would show it a second time
     title = textwrap.fill(title, round(figure.get_figwidth() * 11))
     title_lines = title.count("\n") + 1
     figure.set_figheight(figure.get_figheight() + 0.2 * title_lines)

@@ -18,9 +18,10 @@ type Format = str | Callable[[float], str]
 type Formats = Mapping[Any, Format]
 
 WIDE = 4  # with more columns than this, a phone shows each row as a card
-VERY_WIDE = 8  # and with more than this, so does a tablet
+VERY_WIDE = 8  # with more than this, the columns stand closer
 CRAMPED = 12  # with more than this, the type is smaller, so that JupyterLab shows every column
-LONG_CELL = 40  # characters, past which a LaTeX column wraps
+LONG_CELL = 40  # characters, past which a cell gets room to wrap
+INTERVAL = r"\([−\d.,%]+ to [−\d.,%]+\)"
 _LATEX = str.maketrans(
     {sign: "\\" + sign for sign in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -57,10 +58,10 @@ def _levels(label: Hashable) -> list[str]:
     return [str(level) for level in levels if level != ""]
 
 
-def _holds_words(text: pd.DataFrame) -> list[bool]:
-    """For each column, whether it is words, and so is set to the left."""
-    word = re.compile(r"[^\W\d]{4}")
-    return [any(word.search(cell) for cell in column) for column in text.to_numpy().T]
+def _is_words(column: np.ndarray) -> bool:
+    """Words are set to the left, and figures to the right."""
+    worded = sum(bool(re.match(r"[^\W\d]{4}|\D*$", cell)) for cell in column if len(cell) > 3)
+    return worded > sum(cell != MISSING for cell in column) / 2
 
 
 def _header_rows(columns: pd.Index) -> list[list[tuple[str, int]]]:
@@ -75,7 +76,7 @@ def _header_rows(columns: pd.Index) -> list[list[tuple[str, int]]]:
 
 def as_html(text: pd.DataFrame) -> str:
     """Each cell carries its column's name, which a narrow screen shows in place of the header."""
-    aligned = [' class="words"' if words else "" for words in _holds_words(text)]
+    aligned = [_classes(column) for column in text.to_numpy().T]
     *group_rows, last_row = _header_rows(text.columns)
     head = ""
     for groups in group_rows:
@@ -97,10 +98,21 @@ def as_html(text: pd.DataFrame) -> str:
     body = ""
     for label, row in zip(text.index, text.to_numpy(), strict=True):
         cells = [
-            f"{opening}{_html(cell)}</td>" for opening, cell in zip(openings, row, strict=True)
+            f"{opening}{_cell(cell)}</td>" for opening, cell in zip(openings, row, strict=True)
         ]
         body += f"<tr><th>{_html(label)}</th>{''.join(cells)}</tr>"
     return f"<table{_size(text)}><thead>{head}</thead><tbody>{body}</tbody></table>"
+
+
+def _classes(column: np.ndarray) -> str:
+    if not _is_words(column):
+        return ""
+    is_long = any(len(cell) > LONG_CELL for cell in column)
+    return ' class="words long"' if is_long else ' class="words"'
+
+
+def _cell(words: str) -> str:
+    return re.sub(INTERVAL, r'<span class="interval">\g<0></span>', _html(words))
 
 
 def _size(text: pd.DataFrame) -> str:
@@ -121,7 +133,7 @@ def as_latex(text: pd.DataFrame, name: str, caption: str, note: str) -> bytes:
     columns = [text.index, *text.to_numpy().T]
     long = [any(len(cell) > LONG_CELL for cell in column) for column in columns]
     layout = ""
-    for wraps, words in zip(long, [True, *_holds_words(text)], strict=True):
+    for wraps, words in zip(long, [True, *map(_is_words, columns[1:])], strict=True):
         if wraps:
             layout += rf"p{{{0.7 / sum(long):.2f}\linewidth}}"
         else:
