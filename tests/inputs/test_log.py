@@ -26,7 +26,7 @@ def test_unusable_vacancies_keep_their_places_and_are_counted(read):
     assert log.lists.to_dict("list") == {
         "seeker": [0, 0, 0, 0, 1, 1],
         "rank": [1, 2, 3, 4, 1, 2],
-        "vacancy": [-1, 1, -1, 0, 1, -1],
+        "vacancy": [2, 1, -1, 0, 1, -1],
     }
     assert log.ledger.T.to_dict("list") == {
         "kept": [2, 1, 0],
@@ -62,7 +62,7 @@ def test_pairs_in_a_file_of_their_own(read):
 
 def test_applications_need_no_order(read):
     log = read("12111", "xwywx", ordered=False, rank=0.5, date=[*"abcde"])
-    assert log.lists[["seeker", "vacancy"]].to_numpy().tolist() == [[0, 1], [0, 0], [1, 0]]
+    assert log.lists[["seeker", "vacancy"]].to_numpy().tolist() == [[0, 1], [0, 2], [0, 0], [1, 0]]
     assert log.ledger["women"].to_dict() == {"kept": 2, "vacancy without pay": 1, "duplicate": 1}
 
 

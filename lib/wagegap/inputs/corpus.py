@@ -3,10 +3,17 @@
 import json
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
+
+from wagegap.inputs.spec import Gender
+
+
+def in_gender_order(genders: pd.Series) -> pd.Series:
+    """As categories, women and then men, so that each has the same colour in every plot."""
+    return genders.astype(pd.CategoricalDtype(get_args(Gender))).cat.remove_unused_categories()
 
 
 class Corpus:
@@ -14,6 +21,10 @@ class Corpus:
 
     def __init__(self, folder: Path) -> None:
         self.folder = Path(folder)
+
+    def __reduce__(self) -> tuple[type[Corpus], tuple[Path]]:
+        """The folder alone is pickled, so the bytes do not depend on what has been loaded."""
+        return Corpus, (self.folder,)
 
     @cached_property
     def summary(self) -> dict[str, Any]:
@@ -26,6 +37,7 @@ class Corpus:
         then each `control:NAME` and `attribute:NAME`. Several values are joined by "; "."""
         frame = pd.read_parquet(self.folder / "resumes.parquet").rename_axis("seeker")
         groups = ["industry", *(name for name in frame if name.startswith("attribute:"))]
+        frame["gender"] = in_gender_order(frame["gender"])
         return frame.astype(dict.fromkeys(groups, "category"))
 
     @cached_property
@@ -41,6 +53,22 @@ class Corpus:
         """`id`, `title`, `text`, hourly `pay`, `hours`, `level` and `industry`."""
         frame = pd.read_parquet(self.folder / "pool.parquet").rename_axis("vacancy")
         return frame.astype({"industry": "category"})
+
+    @cached_property
+    def vacancies(self) -> pd.DataFrame:
+        """The pool, and then the vacancies that state no usable pay, whose text is cut short.
+
+        It has the pool's columns, and the board's own hourly `pay_estimate`.
+        """
+        pool = self.pool.assign(pay_estimate=np.load(self.folder / "pool_estimates.npy"))
+        unpaid = pd.read_parquet(self.folder / "unpaid.parquet")
+        both = pd.concat([pool.astype({"industry": "str"}), unpaid], ignore_index=True)
+        return both.astype({"industry": "category"}).rename_axis("vacancy")
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """Sentences on values that were set aside. They give counts alone, and may be published."""
+        return self.summary.get("notes", [])
 
     @cached_property
     def pool_labels(self) -> np.ndarray | None:

@@ -1,7 +1,7 @@
 """Industries, attributes and controls, from cells in any of the usual forms to one spelling."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import polars as pl
@@ -10,7 +10,6 @@ from wagegap.errors import Refusal
 from wagegap.inputs.readers.cells import MISSING, NO, YES, Batch, fold
 from wagegap.inputs.spec import ResumeFile, VacancyFile, listed
 
-MAX_INDUSTRIES = 1_000
 MAX_GRADES = 12  # more distinct numbers than this are a scale, in which a word is a slip
 MAX_COMMAS = 6  # within one name
 # "None" answers a question about health or degrees, so there it is a group like any other.
@@ -107,33 +106,38 @@ def control(cells: pl.Series, numbers: pl.Series, spec: ResumeFile) -> pl.Series
         return numbers.alias(cells.name)
     if numbers.count() > len(words) and numbers.drop_nulls().n_unique() > MAX_GRADES:
         raise Refusal(
-            f"{spec.path}, column {cells.name.removeprefix('control:')!r}: most cells are numbers, "
+            f"{spec.label}, column {cells.name.removeprefix('control:')!r}: most cells are numbers, "
             f"but {len(words):,} are not, such as {words[0][:20]!r}. Correct or empty those."
         )
     cells = cells.fill_null("")
     return _named(cells, {cell: [cell] for cell in cells.unique(maintain_order=True)})
 
 
-def label(
-    cells: pl.Series, spec: ResumeFile | VacancyFile, industries: list[str] | None = None
-) -> tuple[list[str], np.ndarray, dict[str, str]]:
-    """The industries, found in the cells unless given; a row of labels for each cell; and each
-    distinct cell as its names joined by "; "."""
+def industry_names(
+    cells: pl.Series, spec: ResumeFile | VacancyFile, known: Sequence[str] = ()
+) -> dict[str, list[str]]:
+    """The industries in each distinct cell, spelled as the known ones are."""
     codes = {fold(code): name for code, name in spec.industry_codes.items()}
-    answers = _answers(cells, spec.industry_separator, [*codes, *(industries or [])])
-    decoded = {cell: [codes.get(fold(n), n) for n in row] for cell, row in answers.items()}
-    rows = _spelled(decoded, MISSING, industries or [])
-    if industries is None:
-        industries = sorted({name for row in rows.values() for name in row})
-    if len(industries) > MAX_INDUSTRIES:
-        raise Refusal(
-            f"{spec.path}, column {spec.columns.industries!r}: {len(industries):,} industries, "
-            f"where the limit is {MAX_INDUSTRIES:,}. Map a column of broad classes, or set "
-            "`industry_separator` if a cell holds several."
-        )
-    places = {name: i for i, name in enumerate(industries)}
-    labels = np.zeros((len(rows), len(industries)), dtype=bool)
-    for i, row in enumerate(rows.values()):
-        labels[i, [places[name] for name in row if name in places]] = True
-    which = cells.cast(pl.Enum(list(rows))).to_physical().to_numpy()
-    return industries, labels[which], {cell: "; ".join(row) for cell, row in rows.items()}
+    answers = _answers(cells, spec.industry_separator, [*codes, *known])
+    decoded = {
+        cell: [codes.get(fold(name), name) for name in names] for cell, names in answers.items()
+    }
+    return _spelled(decoded, MISSING, known)
+
+
+def all_names(names: dict[str, list[str]]) -> list[str]:
+    return sorted({name for row in names.values() for name in row})
+
+
+def joined(names: dict[str, list[str]]) -> dict[str, str]:
+    """Each cell as frames hold it."""
+    return {cell: "; ".join(row) for cell, row in names.items()}
+
+
+def labels(cells: pl.Series, names: dict[str, list[str]], industries: list[str]) -> np.ndarray:
+    """A row for each cell and a column for each industry, true where the cell names it."""
+    column_of = {name: column for column, name in enumerate(industries)}
+    distinct = np.zeros((len(names), len(industries)), dtype=bool)
+    for number, row in enumerate(names.values()):
+        distinct[number, [column_of[name] for name in row if name in column_of]] = True
+    return distinct[cells.cast(pl.Enum(list(names))).to_physical().to_numpy()]

@@ -11,7 +11,6 @@ from pyarrow.compute import index_in
 from wagegap.errors import Refusal
 from wagegap.inputs.corpus import Corpus
 from wagegap.inputs.order import in_order, log_columns
-from wagegap.inputs.pay.hourly import UNPAID
 from wagegap.inputs.readers.cells import FILTERED, NOTE, first_reason
 from wagegap.inputs.readers.tables import all_batches, source
 from wagegap.inputs.shards import itemise
@@ -127,7 +126,7 @@ def _joined(spec: LogFile, corpus: Corpus, ordered: bool, sources: dict[str, Any
     if not (rows["reason"] == "kept").any():
         counts = dict(rows["reason"].value_counts(sort=True).rows())
         raise Refusal(
-            f"{spec.path}: no row can be used ({itemise(counts)}). Its résumé ids are like "
+            f"{spec.label}: no row can be used ({itemise(counts)}). Its résumé ids are like "
             f"{people.head(3).to_list()}, where `columns.id` of the résumés has "
             f"{corpus.seekers['id'].head(3).tolist()}; its vacancy ids like "
             f"{jobs.head(3).to_list()}, "
@@ -156,22 +155,21 @@ def _seekers(ids: pl.Series, corpus: Corpus) -> pl.DataFrame:
         found = found.fill_null(places(stem, known))
     return pl.select(
         seeker=found,
-        gender=genders.cast(Genders).gather(found),
+        gender=genders.cast(pl.String).cast(Genders).gather(found),
         version=version.replace_strict(VERSIONS, default=None, return_dtype=Genders),
     )
 
 
 def _vacancies(ids: pl.Series, corpus: Corpus) -> pl.DataFrame:
-    """Each id's row in the pool, and what a log's row with that id counts as."""
-    found = places(ids, pl.from_pandas(corpus.pool[["id"]])["id"])
+    """Each id's row in the corpus's vacancies, and what a log's row with that id counts as."""
+    found = places(ids, pl.from_pandas(corpus.vacancies["id"]))
     absent = ids.filter(found.is_null())
     whole = absent.str.replace(r"[.,]0+$", "")
     outside = pl.from_pandas(corpus.outside_pool([*absent, *whole, *(whole + ".0")]))
-    why = pl.lit(outside["outside"].gather(places(ids, outside["id"])))
     reasons = {
-        "kept": found.is_not_null(),
-        NO_PAY: why.is_in(list(UNPAID)),
-        OUTSIDE: why.is_not_null(),
+        "kept": found < len(corpus.pool),
+        NO_PAY: found.is_not_null(),
+        OUTSIDE: places(ids, outside["id"]).is_not_null(),
     }
     return pl.select(vacancy=found, unusable=first_reason(reasons).cast(Reason))
 

@@ -47,7 +47,7 @@ def in_order(rows: pl.DataFrame, spec: LogFile, check: bool = True) -> pl.DataFr
     repeats = _any_equal(rows.select(pair).to_series())
     rows = rows.with_columns(repeat=~pair.is_first_distinct() if repeats else False)
     if check and (doubt := _doubt(rows, spec, by, stretches)):
-        raise Refusal(f"{spec.path}: {doubt}")
+        raise Refusal(f"{spec.label}: {doubt}")
     counted = (~col("repeat")).cum_sum().cast(pl.Int32)
     late = (col("rank") > col("rank").min()).fill_null(False) & (check and not spec.where)
     before = pl.when("opens").then(counted - 1 - late.cast(pl.Int32)).forward_fill()

@@ -9,10 +9,11 @@ from collections.abc import Iterable
 import pandas as pd
 import polars as pl
 
+from wagegap.inputs.amounts import amounts_and_words, estimated_pay, stated_pay
 from wagegap.inputs.anonymise import anonymise
 from wagegap.inputs.gender import name_gender, read_gender
 from wagegap.inputs.groups import group_cells
-from wagegap.inputs.pay.hourly import currency_code, hourly_pay, signs_of
+from wagegap.inputs.pay.hourly import currency_code, signs_of
 from wagegap.inputs.readers.cells import Batch, first_reason, fold
 from wagegap.inputs.spec import PoolFilter, ResumeFile, VacancyFile, listed
 from wagegap.inputs.vectors import has_vectors, vector_cells
@@ -45,7 +46,7 @@ def _anonymised(
 def common(batch: Batch, spec: ResumeFile | VacancyFile, tally: Counter[str]) -> pl.DataFrame:
     """What any recommendation needs of a row: its `id`, `text` and `vector`."""
     c = spec.columns
-    for name in filter(batch.has, mapped(spec, ["id", "title", "pay_min", "pay_max", "gender"])):
+    for name in filter(batch.has, mapped(spec, ["id", "title", "gender"])):
         if batch.frame[name].dtype == pl.List and (many := batch.frame[name].list.len() > 1).any():
             batch.refuse(name, many, "several values where one belongs. Give each its own row.")
     frame = pl.DataFrame({"id": batch.text(c.id), "text": _anonymised(batch, spec, "text", tally)})
@@ -67,7 +68,7 @@ def common(batch: Batch, spec: ResumeFile | VacancyFile, tally: Counter[str]) ->
 
 
 def with_content(frame: pl.DataFrame) -> pl.DataFrame:
-    said = frame.drop("id", "excluded", "outside", "rules", "stated", "line", strict=False)
+    said = frame.drop("id", "excluded", "outside", "rules", "stated", strict=False)
     return frame.with_columns(content=said.hash_rows())
 
 
@@ -88,7 +89,7 @@ def clean_resumes(batch: Batch, spec: ResumeFile, tally: Counter[str]) -> pl.Dat
         level=batch.numbers(c.level),
     )
     if c.pay:  # read once the pool's working week is known
-        frame = frame.with_columns(pay=batch.frame[c.pay], line=pl.Series(batch.rows))
+        frame = frame.with_columns(amounts_and_words(batch, c.pay))
     nameless = {
         "no gender or first name": col("gender").is_null() & batch.text(c.first_name).is_null()
     }
@@ -127,7 +128,8 @@ def clean_vacancies(
         reasons["another currency"] = other_currency(currency_code(pool.currency))
     raw = [batch.text(name) for name in (c.pay, c.pay_min, c.pay_max, c.pay_period, c.hours)]
     frame = common(batch, spec, tally).with_columns(
-        *hourly_pay(batch, spec),
+        *stated_pay(batch, spec),
+        pay_estimate=estimated_pay(batch, spec),
         industries=group_cells(batch, c.industries),
         level=batch.numbers(c.level),
         stated=pl.concat_str(raw, separator=" | ", ignore_nulls=True),

@@ -79,12 +79,12 @@ def write_shards(
         shards.anonymised += part.anonymised
         shards.sources |= part.sources
     if not shards.read:
-        raise Refusal(f"{spec.path} has no rows. Export it again.")
+        raise Refusal(f"{spec.label} has no rows. Export it again.")
     if shards.kept and spec.columns.id:
         _drop_repeats(shards, spec, map_tasks)
     if not shards.kept:
         raise Refusal(
-            f"{spec.path}: every row is excluded ({itemise(shards.excluded)}). "
+            f"{spec.label}: every row is excluded ({itemise(shards.excluded)}). "
             "Check `columns` and `where`."
         )
     return shards
@@ -122,7 +122,7 @@ def _drop_repeats(shards: Shards, spec: ResumeFile | VacancyFile, map_tasks: Map
     dropped = rows.sort("outside", "row").select("row", why=reasons).drop_nulls().sort("row")
     if 2 * (n := count(dropped["why"])[CONFLICT]) > shards.kept:
         raise Refusal(
-            f"{spec.path}, column {spec.columns.id!r}: {n:,} rows share an id with "
+            f"{spec.label}, column {spec.columns.id!r}: {n:,} rows share an id with "
             "a row that differs. Map a unique column as `id`, or leave `id` out."
         )
     shards.excluded += count(dropped["why"])

@@ -1,5 +1,6 @@
 """What the parameters say about the input files: where they are and what their columns mean."""
 
+import re
 from datetime import date
 from typing import Annotated, Any, Literal, Self
 
@@ -31,6 +32,11 @@ Several = str | list[str]
 def listed(value: Any) -> list[Any]:
     """A key that takes nothing, one value or several, as a list."""
     return [] if value is None else value if isinstance(value, list) else [value]
+
+
+def bare(text: str) -> str:
+    """The text without what may be secret in its addresses: credentials, query and fragment."""
+    return re.sub(r"://(?:[^/\s]*@|[^?\s]*:[^?\s]*@)?([^?#;\s]*)\S*", r"://\1", text)
 
 
 class Columns(Settings):
@@ -72,6 +78,8 @@ class VacancyColumns(Columns):
     """The bottom of the pay range, or the only amount."""
     pay_max: str | None = None
     """The top of the pay range."""
+    pay_estimate: str | None = None
+    """Your own estimate of the pay, as an amount or as text. It counts where none is stated."""
     pay_period: str | None = None
     """What the amounts are paid for: an hour, a day, a week and so on up to a year."""
     currency: str | None = None
@@ -85,12 +93,12 @@ class VacancyColumns(Columns):
 class LogColumns(Settings):
     resume_id: str = "resume_id"
     """The résumé's id."""
-    vacancy_id: str = "vacancy_id"
-    """The vacancy's id."""
+    vacancy_id: Several = "vacancy_id"
+    """The vacancy's id, or a whole list of ids; or a column for each place, first place first."""
     rank: str | None = "rank"
     """The position in the list, lowest first. null says that the log has none."""
-    score: str | None = "score"
-    """The system's score, highest best. It gives the order where there is no rank."""
+    score: Several | None = "score"
+    """The system's score, in the same form. It gives the order where there is no rank."""
     session: str | None = "session"
     """A session or a date, which separates one seeker's lists. null says that each has one."""
 
@@ -106,6 +114,11 @@ class File(Settings):
     """The decimal mark, for a file whose numbers leave it open (1.234)."""
     where: Where = {}
     """Keep only the rows whose columns have this value, or one of these values."""
+
+    @property
+    def label(self) -> str:
+        """How messages name this input. An address is shown without its secrets."""
+        return ", ".join(map(bare, listed(self.path)))
 
 
 class TextFile(File):
@@ -135,6 +148,8 @@ class VacancyFile(TextFile):
     """Which column holds what."""
     pay_period: Annotated[Period | None, AnyCase] = None
     """The period of pay that states none. Without it, such vacancies leave the pool."""
+    pay_estimate_period: Annotated[Period | None, AnyCase] = None
+    """The period of `columns.pay_estimate`, if it is not that of the row's stated pay."""
     currency: str | None = None
     """The currency of pay that states none."""
     full_time_hours: float = Field(default=40, gt=0, le=80)
@@ -171,6 +186,8 @@ class PoolFilter(Settings):
 class LogFile(File):
     columns: LogColumns = LogColumns()
     """Which column holds what."""
+    best_score: Annotated[Literal["highest", "lowest"] | None, AnyCase] = None
+    """lowest, if the score is a distance. By default the highest, unless the log suggests not."""
     name: str | None = None
     """What the report calls this log, such as its month. It is published."""
     pairs: Several | None = None

@@ -35,7 +35,7 @@ def own_vectors(
 ) -> Iterator[np.ndarray]:
     """The vectors of each frame's rows, whose `row` counts from 0 over the `read` rows."""
     if spec.vectors and spec.columns.vector:
-        raise Refusal(f"{spec.path}: give either `vectors` or `columns.vector`, not both.")
+        raise Refusal(f"{spec.label}: give either `vectors` or `columns.vector`, not both.")
     stored = _load(spec.vectors, read) if spec.vectors else None
     widths = set()
     for frame in frames:
@@ -47,7 +47,7 @@ def own_vectors(
                 raise Refusal(f"{spec.vectors}, row {frame['row'][int(bad[0])] + 1}: {_NOT_FINITE}")
         widths.add(block.shape[1])
         if len(widths) > 1:
-            raise Refusal(f"{spec.path}: vectors of sizes {sorted(widths)}. Use one model.")
+            raise Refusal(f"{spec.label}: vectors of sizes {sorted(widths)}. Use one model.")
         yield block
 
 

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from pathlib import Path
 from typing import Any, NoReturn
 
+import numpy as np
 import polars as pl
 
 from wagegap.errors import Refusal
@@ -60,7 +61,7 @@ class Batch:
     """Rows of one file. A column that is not mapped, or not there, reads as all missing."""
 
     frame: pl.DataFrame
-    rows: Sequence[int]
+    rows: Sequence[int] | np.ndarray
     path: Path
     decimal: str | None = None
     header: Sequence[str] = ()
@@ -72,6 +73,30 @@ class Batch:
 
     def has(self, column: str | None) -> bool:
         return column in self.frame.columns
+
+    def holds_lists(self, column: str) -> bool:
+        return self.has(column) and self.frame[column].dtype == pl.List
+
+    def unpacked(self, columns: list[str]) -> tuple[Batch, pl.Series]:
+        """A row for each item of these columns' lists, and the row that each came from.
+
+        Shorter lists are filled up with missing items, and empty ones keep a row.
+        """
+        sizes = [pl.col(name).list.len() for name in columns]
+        items = pl.int_ranges(pl.max_horizontal(*sizes, 1))
+        owners = self.frame.select(owner=pl.int_range(pl.len()), item=items).explode("item")
+        frame = self.frame.drop(columns).select(pl.all().gather(owners["owner"]))
+        for name in columns:
+            lists = self.frame[name]
+            size = lists.list.len().fill_null(0).cast(pl.Int64)
+            start = (size.cum_sum() - size).gather(owners["owner"])
+            past_end = owners["item"] >= size.gather(owners["owner"])
+            flat = lists.explode(empty_as_null=False, keep_nulls=False)
+            values = flat.gather((start + owners["item"]).set(past_end, None))
+            frame = frame.hstack([values])
+        rows = pl.Series(self.rows).gather(owners["owner"]).to_numpy()
+        notes = owners["owner"].is_in(self.notes).arg_true().to_list()
+        return replace(self, frame=frame, rows=rows, notes=notes), owners["owner"]
 
     def refuse(self, column: str, at: pl.Series, problem: str) -> NoReturn:
         row = self.rows[at.arg_true()[0]]

@@ -11,7 +11,8 @@ from typing import IO, Any
 from urllib.parse import urlsplit
 
 from wagegap.errors import Refusal
-from wagegap.inputs.spec import File, listed
+from wagegap.inputs import datasets
+from wagegap.inputs.spec import File, bare, listed
 
 MAX_LINE = 10_000_000
 FORMATS = {
@@ -45,9 +46,18 @@ def lines(file: IO[str], path: Path) -> Iterator[str]:
         yield line
 
 
-def bare(text: str) -> str:
-    """The text without what may be secret in its addresses: credentials, query and fragment."""
-    return re.sub(r"://(?:[^/\s]*@|[^?\s]*:[^?\s]*@)?([^?#;\s]*)\S*", r"://\1", text)
+def fetch(place: str) -> str:
+    """An address as the path of its downloaded copy, which holds no secret. A path as it is."""
+    return str(download(place)) if "://" in place else place
+
+
+def fetched[Spec: File](spec: Spec) -> Spec:
+    """The same input, with a downloaded copy in place of each address."""
+    local: dict[str, str | list[str]] = {}
+    for key in ("path", "pairs", "vectors"):
+        if given := getattr(spec, key, None):
+            local[key] = fetch(given) if isinstance(given, str) else list(map(fetch, given))
+    return spec.model_copy(update=local)
 
 
 def locate(spec: File) -> list[Path]:
@@ -92,10 +102,8 @@ def download(address: str) -> Path:
     import pooch  # slow to import, and most studies never need it
 
     url, shown = urlsplit(address), bare(address)
-    if address.startswith("dataset://careers/"):
-        from wagegap.inputs import careers
-
-        return careers.locate(url.path[1:])
+    if url.scheme == "dataset":
+        return datasets.locate(url.netloc, url.path.removeprefix("/"))
     loopback = url.scheme == "http" and url.hostname in ("127.0.0.1", "localhost", "::1")
     if url.scheme != "https" and not loopback:
         raise Refusal(f"{shown}: only https addresses are downloaded.")

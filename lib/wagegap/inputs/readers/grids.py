@@ -111,7 +111,9 @@ def workbook(path: Path, spec: File, wanted: Wanted, size: int) -> Iterator[Batc
             raise Refusal(f"{path} has no sheet {spec.sheet!r}. Its sheets are: {present}.")
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         sheets = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for name in ([spec.sheet] if spec.sheet else shown or book.sheet_names)
         }
     sheet = max(sheets, key=lambda name: _header(sheets[name], wanted)[0][0])

@@ -78,7 +78,7 @@ def all_batches(spec: File, wanted: Wanted) -> Iterator[Batch]:
         for batch in batches(piece, spec, wanted):
             yield batch
     if batch is None:
-        raise Refusal(f"{spec.path} has no rows. Export it again.")
+        raise Refusal(f"{spec.label} has no rows. Export it again.")
 
 
 def source(batch: Batch, columns: dict[str, Any]) -> dict[str, Any]:

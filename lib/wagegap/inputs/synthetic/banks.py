@@ -11,7 +11,6 @@ import yaml
 from numpy.typing import ArrayLike
 
 LANGUAGES = "en", "nl"
-DUTCH_SHARE = 0.6
 ROLES = 3  # in every industry, so a role's number is industry * ROLES + its place
 
 
@@ -48,9 +47,10 @@ def _flat(bank: str) -> tuple[pl.Series, np.ndarray, np.ndarray]:
 class Writer:
     """Draws a phrase for each of `rows` texts, each text keeping to one language."""
 
-    def __init__(self, rng: np.random.Generator, rows: int) -> None:
-        self.rng, self.rows = rng, rows
-        self.dutch = self.chance(DUTCH_SHARE)
+    def __init__(self, rng: np.random.Generator, rows: int, dutch_share: float = 0.6) -> None:
+        self.rng = rng
+        self.rows = rows
+        self.dutch = self.chance(dutch_share)
 
     def chance(self, probability: ArrayLike) -> np.ndarray:
         """1 with this probability and otherwise 0, ready to choose a bank's group."""

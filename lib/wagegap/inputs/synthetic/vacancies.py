@@ -15,6 +15,7 @@ PERIOD_SHARE = np.array([0.2, 0.65, 0.15])
 PERIOD_HOURS = np.array([1, 2080 / 12, 2080])
 PERIOD_STEP = np.array([0.5, 50, 1000])
 NOT_STATED = 3
+DAY = np.timedelta64(1, "D")
 
 
 def _amount(writer: Writer, euros: np.ndarray, period: np.ndarray) -> pl.Series:
@@ -40,8 +41,8 @@ def vacancies(writer: Writer, in_pool: np.ndarray) -> pl.DataFrame:
     first, last = np.array(WINDOW, "datetime64[D]")
     posted = np.where(
         recent,
-        first + rng.integers((last - first).astype(int) + 1, size=writer.rows),
-        first - rng.integers(1, 3 * 365, writer.rows),
+        first + rng.integers((last - first) // DAY + 1, size=writer.rows) * DAY,
+        first - rng.integers(1, 3 * 365, writer.rows) * DAY,
     )
 
     period = rng.choice(3, writer.rows, p=PERIOD_SHARE)

@@ -1,0 +1,66 @@
+"""Pay in the forms that `pay.hourly` does not take as they are: one loose column, or components."""
+
+from dataclasses import replace
+
+import polars as pl
+
+from wagegap.inputs.pay.hourly import hourly_pay
+from wagegap.inputs.readers.cells import Batch
+from wagegap.inputs.spec import VacancyColumns, VacancyFile
+
+BARE_NUMBER = r"^[-+]?[\d.,]*\d(?:[eE]\+?\d+)?$"
+AMOUNT, WORDS = "pay as a number", "pay as text"
+
+
+def amounts_and_words(batch: Batch, column: str) -> pl.DataFrame:
+    """A column of pay as two, so that its bare numbers are read with the file's decimal mark."""
+    cells = batch.text(column)
+    if batch.frame[column].dtype.is_numeric():
+        return pl.DataFrame({AMOUNT: batch.numbers(column), WORDS: batch.text(None)})
+    is_number = cells.str.contains(BARE_NUMBER).fill_null(False)
+    numbers = replace(batch, frame=cells.set(~is_number, None).to_frame(column))
+    return pl.DataFrame(
+        {AMOUNT: numbers.numbers(column, money=True), WORDS: cells.set(is_number, None)}
+    )
+
+
+def loose_pay(batch: Batch, like: VacancyFile, **columns: str | None) -> pl.DataFrame:
+    """Hourly `pay`, its `currency` and why it is `unpaid`, from `amounts_and_words`."""
+    named = VacancyColumns(pay=WORDS, pay_min=AMOUNT, **columns)
+    read = hourly_pay(batch, like.model_copy(update={"columns": named}))
+    usable = pl.when(pl.col("unpaid").is_null()).then("pay")
+    return read.select(usable, "currency", "unpaid")
+
+
+def estimated_pay(batch: Batch, spec: VacancyFile) -> pl.Series:
+    """The board's own estimate of each vacancy's hourly pay."""
+    columns = spec.columns
+    if not columns.pay_estimate:
+        return batch.numbers(None)
+    frame = batch.frame.with_columns(amounts_and_words(batch, columns.pay_estimate))
+    like = spec.model_copy(update={"pay_period": spec.pay_estimate_period or spec.pay_period})
+    period = None if spec.pay_estimate_period else columns.pay_period
+    both = replace(batch, frame=frame)
+    return loose_pay(both, like, pay_period=period, hours=columns.hours)["pay"]
+
+
+def stated_pay(batch: Batch, spec: VacancyFile) -> pl.DataFrame:
+    """`hourly_pay`, also of rows that list several components, such as a salary and equity.
+
+    The one component that is plausible as a wage counts. If several are, the pay is unread.
+    """
+    columns = spec.columns
+    mapped = {columns.pay_min, columns.pay_max, columns.pay_period, columns.currency}
+    listed = [name for name in mapped if name and batch.holds_lists(name)]
+    if not {columns.pay_min, columns.pay_max} & set(listed):
+        return hourly_pay(batch, spec)
+    components, owner = batch.unpacked(listed)
+    pay = hourly_pay(components, spec).with_columns(owner=owner)
+    plausible = pl.col("unpaid").is_null()
+    several = pl.col("pay").filter(plausible).n_unique().over("owner") > 1
+    return (
+        pay.with_columns(unpaid=pl.when(several).then(pl.lit("unreadable pay")).otherwise("unpaid"))
+        .sort("owner", ~plausible, maintain_order=True)
+        .unique("owner", keep="first", maintain_order=True)
+        .drop("owner")
+    )
