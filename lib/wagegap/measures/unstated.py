@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 
 from wagegap.measures import unstated_model
 from wagegap.measures.intervals import Interval
@@ -67,7 +68,11 @@ def estimate_pay(vacancies: pd.DataFrame) -> pd.DataFrame:
         return result
 
     shift = _shift(vacancies, modelled, stated, model_check)
-    filled = np.select([from_board, from_model], [boards, modelled * np.exp(shift)], pay)
+    shifted = modelled
+    if from_model.any():
+        chance = unstated_model.chance_hidden(words, stated, rng)
+        shifted = modelled * np.exp(shift * _selection(chance) / _selection(1 - stated.mean()))
+    filled = np.select([from_board, from_model], [boards, shifted], pay)
     rows = np.flatnonzero(estimated)
     unit_errors = unstated_model.error_draws(words, parts, rows, rng)
     errors = np.zeros((DRAWS, len(pay)), np.float32)
@@ -233,6 +238,15 @@ def _shift(
     return float(np.clip(excess * ratio, -2 * check.error, 2 * check.error))
 
 
+def _selection(chance: np.ndarray) -> np.ndarray:
+    """How far hidden and stated pay lie apart for the same words, in Heckman's selection model.
+
+    They lie furthest apart where nearly all hide their pay, or nearly none.
+    """
+    chance = np.clip(chance, 0.005, 0.995)
+    return np.exp(-(ndtri(chance) ** 2) / 2) / (chance * (1 - chance))
+
+
 def _common_errors(
     estimates: np.ndarray, check: Check, shift: float, rng: np.random.Generator
 ) -> np.ndarray:
@@ -242,7 +256,7 @@ def _common_errors(
     can see what the estimate misses, and that may go with gender as the rest of pay does.
     """
     level_error = np.linalg.norm([shift / 2, check.error / 4, check.bias])
-    spread_error = 0.15 * (1 - check.r2) / check.r2
+    spread_error = np.hypot(0.15 * (1 - check.r2) / check.r2, shift / 2)
     centred = np.log(estimates) - np.log(estimates).mean()
     level, spread = rng.standard_normal((2, DRAWS, 1))
     # A few draws can be small by luck, so each set is given exactly the size that is meant.

@@ -10,7 +10,7 @@ from wagegap.text.words import Words, split
 
 FOLDS = 5
 DRAWS = 32
-MOST_STATED = 50_000  # vacancies to learn from: more add time and little accuracy
+MOST_LEARNT = 50_000  # vacancies to learn from: more add time and little accuracy
 TEXT_LENGTH = 400  # characters: the opening says what the job is
 PENALTY = 1.0
 AMOUNT = re.compile(r"\d\d")
@@ -64,7 +64,7 @@ def _ridge(words: sparse.csr_array, target: np.ndarray) -> np.ndarray:
 def folds(stated: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
     """The rows to learn from, in random parts of equal size."""
     rows = rng.permutation(np.flatnonzero(stated))
-    return np.array_split(rows[:MOST_STATED], FOLDS)
+    return np.array_split(rows[:MOST_LEARNT], FOLDS)
 
 
 def modelled_pay(words: sparse.csr_array, pay: np.ndarray, parts: list[np.ndarray]) -> np.ndarray:
@@ -86,6 +86,20 @@ def modelled_pay(words: sparse.csr_array, pay: np.ndarray, parts: list[np.ndarra
     relative = np.exp(np.clip(slope, 0, 2) * predicted)
     # A gap is in mean pay, so the estimates must have the right mean, not the right mean log.
     return relative * pay[learnt].mean() / relative[learnt].mean()
+
+
+def chance_hidden(
+    words: sparse.csr_array, stated: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    """How likely each vacancy is to state no pay, judged by other vacancies with its words."""
+    hidden = (~stated).astype(float)
+    chance = np.full(len(hidden), hidden.mean())
+    fold = rng.integers(FOLDS, size=len(hidden))
+    for held_out in range(FOLDS):
+        training = rng.permutation(np.flatnonzero(fold != held_out))[:MOST_LEARNT]
+        weights = _ridge(words[training], hidden[training] - hidden.mean())
+        chance[fold == held_out] += words[fold == held_out] @ weights
+    return chance
 
 
 def error_draws(
