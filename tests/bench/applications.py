@@ -10,8 +10,8 @@ import sys
 
 import numpy as np
 import pandas as pd
-
 from bench import boards
+
 from wagegap.measures.applications import applications_kept
 
 APPEAL = 0.15  # the mean chance of applying to a vacancy that was looked at

@@ -10,8 +10,8 @@ import sys
 
 import numpy as np
 import pandas as pd
-
 from bench import boards
+
 from wagegap.measures.offers import offers
 from wagegap.measures.trial import compare, seekers_needed, trial_size
 

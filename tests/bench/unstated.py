@@ -10,9 +10,9 @@ import sys
 
 import numpy as np
 import pandas as pd
+from bench import boards
 from scipy.special import expit
 
-from bench import boards
 from wagegap.measures.offers import offers
 from wagegap.measures.panel import Panel
 from wagegap.measures.unstated import estimate_pay, estimate_quality, stated_figures

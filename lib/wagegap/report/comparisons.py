@@ -1,5 +1,6 @@
 """Sentences, tables and charts that compare logs: months, rankers, or the arms of a trial."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,7 +16,10 @@ from wagegap.report.wording import (
     listing,
     match_quality,
     number,
+    opening,
     p_value,
+    plain_quality,
+    sentences,
     span,
     spans,
     with_span,
@@ -35,7 +39,20 @@ MEASURES = {
     "applications_men": "Men's applications",
     "quality": "Match quality",
 }
+EFFECTS = {
+    "pay_women": "the pay shown to women",
+    "pay_men": "that shown to men",
+    "applications": "the number of applications",
+}
 IN_POINTS = ["gap", "gap_list", "quality"]
+DRIFT_CHECKS = {
+    "anchor": "Pay that profiles point to",
+    "lean": "Lean towards women's profiles",
+    "readable résumés": "Share of readable résumés",
+    "pay shown": "Pay at the top of the lists",
+    "usable places": "Share of places with pay",
+    "pay of vacancies": "Pay of all vacancies",
+}
 MUCH_OVERLAP = 0.02  # of a trial's seekers in both arms
 
 
@@ -74,21 +91,23 @@ def over_time(assessment: Assessment) -> Finding:
     heading = "Is it getting better?"
     first, last = rows.index[[0, -1]]
     if rows["gap_pct"].iloc[[0, -1]].hasnans:
-        text = f"Too few women or men have a match to compare {first} with {last}."
+        text = f"Too few women or men have a match to compare “{first}” with “{last}”."
         return Finding(text, heading=heading, kind="note")
     start, end = (number(gap, ".1f") for gap in rows["gap_pct"].iloc[[0, -1]])
     states = {"wider": "clearly wider than", "narrower": "clearly narrower than"}
     against, changes = [], []
     for name, row in assessment.worse.iterrows():
-        against.append(f"{states.get(row['direction'], 'not clearly changed from')} {name}'s")
-        changes.append(f"{with_span(row, 'change')} points since {name}")
-    text = f"From {first} to {last} the gap went from {start}% to {end}%. It is {listing(against)}."
-    detail = f"Its size changed by {listing(changes)}."
-    if assessment.worse["same_seekers"].any():
-        detail += " Where months share seekers, the change is measured on those seekers."
+        state = states.get(row["direction"], "not clearly wider or narrower than")
+        against.append(f"{state} in “{name}”")
+        among = ", among seekers who are in both" if row["same_seekers"] else ""
+        changes.append(f"{span(row, 'change')} points since “{name}”{among}")
+    text = (
+        f"From “{first}” to “{last}” the gap went from {start}% to {end}%. "
+        f"It is {listing(against)}."
+    )
+    detail = f"The change in its size is 95% sure to be {'; and '.join(changes)}."
     if len(rows) > 2:
-        detail += f" The trend is {with_span(assessment.trend, 'trend')} points a log."
-    detail += f" In {last}: {match_quality(rows.iloc[-1])}."
+        detail += f" The trend is {with_span(assessment.trend, 'trend')} points a month."
     worse = (assessment.worse["direction"] == "wider").any()
     return Finding(text, detail, heading, "warning" if worse else "finding")
 
@@ -117,6 +136,52 @@ def trend_chart(assessment: Assessment) -> Chart:
     return Chart("trend", title, ax.figure, rows[[*GAP, "quality", "level_fit"]], note)
 
 
+def drift_notice(drift: Mapping[str, pd.DataFrame]) -> Finding:
+    """Whether the last month has moved from what the saved re-ranker was fitted on.
+
+    Args:
+        drift: For each month, what `Reranker.drift` gave. Empty if no re-ranker is saved.
+    """
+    heading = "Does the saved re-ranker still fit?"
+    if not drift:
+        return Finding("This study saves no re-ranker, so nothing can drift.", kind="note")
+    *earlier, last = drift
+    notes = drift[last].loc[drift[last]["drifted"], "note"]
+    once = [name for name in earlier if drift[name]["drifted"].any()]
+    detail = f"Earlier, there was drift in {listing(once)}." if once else ""
+    if notes.empty:
+        text = f"In “{last}”, the seekers and jobs are much like those that it was fitted on."
+        return Finding(text, detail, heading)
+    text = f"In “{last}”, the seekers or jobs have drifted from those that it was fitted on."
+    return Finding(sentences(text, *notes), detail, heading, "warning")
+
+
+def drift_table(drift: Mapping[str, pd.DataFrame]) -> Table | None:
+    """Each check in each month, beside its value in the fit.
+
+    Args:
+        drift: For each month, what `Reranker.drift` gave.
+    """
+    if not drift:
+        return None
+    rows = pd.concat(drift, names=["method", "check"])[["fitted", "now", "drifted"]]
+    # Two months' exact means would give away the one seeker by whom they differ.
+    for column in ("fitted", "now"):
+        rows[column] = [round(float(f"{mean:.2g}"), 2) for mean in rows[column]]
+    columns = {"In the fit": rows["fitted"].groupby("check", sort=False).first().map(_figure)}
+    for name in drift:
+        month = rows.loc[name]
+        figures = month["now"].map(_figure)
+        columns[name] = figures.mask(month["drifted"], figures + ", drifted")
+    frame = pd.DataFrame(columns).fillna(MISSING).rename(index=DRIFT_CHECKS)
+    note = "Means, to two figures. Pay is by the hour."
+    return Table("drift", "Each month against the re-ranker's fit", frame, None, note, rows)
+
+
+def _figure(mean: float) -> str:
+    return number(mean, "g")
+
+
 # Rankers and trials
 
 
@@ -128,23 +193,25 @@ def outcome(assessment: Assessment, name: str) -> Finding:
     heading = "What did the trial show?" if trial else "Which ranker has the smaller gap?"
     gap = changes.loc["gap"]
     if pd.isna(gap["change"]):
-        text = f"Too few people's matches are known, or differ, to set {name} against the first."
+        text = f"Too few people's matches are known, or differ, to set “{name}” against the first."
         return Finding(text, heading=heading, kind="note")
 
     before, after = (number(gap[side], ".1f") for side in ("before", "after"))
     if trial:
-        text = f"The gap is {after}% in the arm {name} and {before}% in the control"
+        text = f"The gap is {after}% for seekers in “{name}”, and {before}% in “{compared.first}”"
     else:
-        text = f"On the same seekers, the gap is {after}% under {name} and {before}% under "
-        text += compared.first
+        text = (
+            f"For the same seekers, the gap is {after}% under “{name}” and {before}% under "
+            f"“{compared.first}”"
+        )
     text += f": {_movement(gap)}. {_effects(changes)}"
     doubts = _doubts(compared, name) if trial else ""
-    detail = (
-        f"With 95% intervals. The gap differs by {with_span(gap, 'change')} points. "
-        f"Under {name}: {match_quality(assessment[name].figures)}. "
-        f"Under {compared.first}: {match_quality(assessment[compared.first].figures)}."
+    detail = sentences(
+        _ranges(changes),
+        f"Under “{name}”: {plain_quality(assessment[name].figures)}",
+        f"Under “{compared.first}”: {plain_quality(assessment[compared.first].figures)}",
     )
-    return Finding(f"{text} {doubts}".strip(), detail, heading, "warning" if doubts else "finding")
+    return Finding(sentences(text, doubts), detail, heading, "warning" if doubts else "finding")
 
 
 def outcomes(assessment: Assessment) -> list[Finding]:
@@ -222,7 +289,7 @@ def balance(assessment: Assessment) -> list[Finding]:
         if doubts := _doubts(compared, name):
             findings.append(Finding(doubts, kind="warning"))
         elif len(traits):
-            text = f"The arm {name} does not clearly differ from the control in "
+            text = f"The arm “{name}” does not clearly differ from the control in "
             findings.append(Finding(f"{text}{listing(traits, 'or')}."))
     return findings
 
@@ -230,9 +297,9 @@ def balance(assessment: Assessment) -> list[Finding]:
 def overlap(assessment: Assessment) -> Finding:
     """How far the rankers were run on the same seekers."""
     compared = _compared(assessment)
-    shares = [f"{number(share, '.0%')} for {name}" for name, share in compared.shared.items()]
+    shares = [f"{number(share, '.0%')} for “{name}”" for name, share in compared.shared.items()]
     text = (
-        f"The share of seekers who also have a match under {compared.first} is {listing(shares)}."
+        f"The share of seekers who also have a match under “{compared.first}” is {listing(shares)}."
     )
     return Finding(text, "Of the smaller log. The differences below are measured on those seekers.")
 
@@ -272,17 +339,20 @@ def _movement(gap: pd.Series) -> str:
 
 def _effects(changes: pd.DataFrame) -> str:
     """Each gender's pay and all applications, so that no cost is left for a later page."""
+    parts = []
+    for measure, subject in EFFECTS.items():
+        if measure in changes.index and pd.notna(change := changes.loc[measure, "change"]):
+            size = f"{number(abs(change), '.1f')}% {'higher' if change >= 0 else 'lower'}"
+            doubt = "" if _clear(changes.loc[measure]) else " (which may be chance)"
+            parts.append(f"{subject} is {size}{doubt}")
+    return f"{opening(listing(parts))}." if parts else ""
 
-    def effect(measure: str) -> str:
-        row = changes.loc[measure]
-        if pd.isna(row["change"]):
-            return MISSING
-        return f"{number(row['change'], '+.1f')}% ({span(row, 'change')})"
 
-    text = f"Women's first matches pay {effect('pay_women')}, and men's {effect('pay_men')}."
-    if "applications" in changes.index and pd.notna(changes.loc["applications", "change"]):
-        text += f" Applications differ by {effect('applications')}."
-    return text
+def _ranges(changes: pd.DataFrame) -> str:
+    parts = [f"{span(changes.loc['gap'], 'change')} points in the gap"]
+    for measure in changes.dropna(subset="change").index.intersection(list(EFFECTS)):
+        parts.append(f"{span(changes.loc[measure], 'change')}% in {MEASURES[measure].lower()}")
+    return f"The difference is 95% sure to be {listing(parts)}."
 
 
 def _doubts(compared: Comparison, name: str) -> str:
@@ -291,12 +361,12 @@ def _doubts(compared: Comparison, name: str) -> str:
     doubts = []
     if uneven := list(traits.index[~traits["balanced"]]):
         doubts.append(
-            f"The seekers of {name} differ from the control's in {listing(uneven)}, so the arms "
+            f"The seekers in “{name}” differ from the control's in {listing(uneven)}, so the arms "
             "may not have been drawn by lot, and a difference may not be the system's doing."
         )
     if compared.shared[name] >= MUCH_OVERLAP:
         doubts.append(
-            f"{number(compared.shared[name], '.0%')} of the seekers are in both {name} and the "
+            f"{number(compared.shared[name], '.0%')} of the seekers are in both “{name}” and the "
             "control, which blurs any difference in applications."
         )
     return " ".join(doubts)

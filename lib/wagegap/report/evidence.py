@@ -12,9 +12,10 @@ from wagegap.report.wording import (
     MISSING,
     QUALITY,
     listing,
-    match_quality,
     number,
+    plain_quality,
     roughly,
+    share,
     span,
     spans,
 )
@@ -23,9 +24,8 @@ if TYPE_CHECKING:
     from wagegap.measures.assessment import Assessment
 
 ESTIMATED_PROMISE = (
-    "Where a vacancy states no pay, a policy goes by an estimate, and is judged by that same "
-    "estimate. So its gain is somewhat flattered, and a job that is estimated to pay more can "
-    "really pay less."
+    "Where a job states no pay, the re-ranker goes by an estimate, and we judge it by that same "
+    "estimate. So the gain is flattered, and some who seem to gain are really shown less."
 )
 ASSUMPTIONS = (
     "This assumes that the applications came from these lists, that a place gets the same "
@@ -45,7 +45,8 @@ WHY_NOT = {
         "nobody saw them"
     ),
 }
-WORTH_A_TRIAL = "How large must a trial be?"
+RANGES = "Each figure is 95% sure to lie in its range."
+TRIAL_HEADING = "How large must a trial be?"
 
 
 def estimate_finding(vacancies: pd.DataFrame) -> Finding:
@@ -53,24 +54,27 @@ def estimate_finding(vacancies: pd.DataFrame) -> Finding:
     quality = estimate_quality(vacancies)
     if not quality:
         return Finding("Every vacancy states its pay, so none has to be estimated.", kind="note")
-    text = f"{_share(quality['unstated_share'])} of the vacancies state no usable pay."
+    text = f"{share(quality['unstated_share'])} of the vacancies state no usable pay."
     if quality["source"] == "none":
         return Finding(f"{text} They are left out.", _how_well(quality), kind="warning")
     return Finding(f"{text} {_estimated(quality)}", _how_well(quality))
+
+
+def is_estimated(assessment: Assessment) -> bool:
+    """Whether any vacancy's pay is an estimate."""
+    return assessment.pay_estimate.get("source", "none") != "none"
 
 
 def unstated_pay(assessment: Assessment) -> list[Finding]:
     """Whether the audited system's gap can be trusted though some pay is unstated."""
     quality = assessment.pay_estimate
     row = assessment[assessment.system].figures
-    if not quality or not (row["unstated_women"] or row["unstated_men"]):
+    if not quality or not row["unstated_women"] + row["unstated_men"] > 0:
         return []
     heading = "What about jobs that state no pay?"
-    if pd.isna(row["unstated_women"]):
-        return []
     shares = (
-        f"The first match states no pay for {_share(row['unstated_women'])} of women and "
-        f"{_share(row['unstated_men'])} of men"
+        f"The first job in the list states no pay for {share(row['unstated_women'])} of women and "
+        f"{share(row['unstated_men'])} of men"
     )
     shares += ", a clear difference." if row["unstated_unequal"] else "."
     if quality["source"] == "none":
@@ -79,13 +83,13 @@ def unstated_pay(assessment: Assessment) -> list[Finding]:
             "pay alone, and the whole gap may be larger or smaller."
         )
         return [Finding(text, _how_well(quality), heading, "warning")]
-    text = f"{shares} The gap uses estimates of that pay, and its interval allows for their error."
+    text = f"{shares} The gap uses estimates of that pay, and its margin allows for their error."
     if pd.notna(row["gap_stated_pct"]):
         text += (
-            f" Among matches that state pay it is {_percent(row, 'gap_stated')}, against "
+            f" Among first jobs that state pay it is {_percent(row, 'gap_stated')}, against "
             f"{_percent(row, 'gap')} with the estimates."
         )
-    return [Finding(text, f"{_estimated(quality)} {_how_well(quality)}", heading)]
+    return [Finding(text, f"{RANGES} {_estimated(quality)} {_how_well(quality)}", heading)]
 
 
 def unstated_table(assessment: Assessment) -> Table | None:
@@ -104,7 +108,7 @@ def unstated_table(assessment: Assessment) -> Table | None:
     formats = dict.fromkeys(["No pay stated, women", "No pay stated, men", quality], ".0%")
     note = "First matches, with 95% intervals. The gap in stated pay leaves out everyone whose "
     note += "first match states none."
-    if assessment.policies and assessment.pay_estimate["source"] != "none":
+    if assessment.policies and is_estimated(assessment):
         note += f" {ESTIMATED_PROMISE}"
     data = rows.filter(regex="^(gap(_stated)?_(pct|low|high)|unstated_.*|quality)$")
     caption = "The gap with estimated pay, and without"
@@ -141,10 +145,10 @@ def trial_needed(assessment: Assessment, policy: str | None = None) -> list[Find
         return []
     row = assessment[policy].figures
     if pd.isna(row.get("trial_seekers")):
-        text = f"Here {policy} makes no clear change to the gap, so no trial is sized to see one."
-        return [Finding(text, heading=WORTH_A_TRIAL, kind="note")]
+        text = f"Here “{policy}” makes no clear change to the gap, so no trial is sized to see one."
+        return [Finding(text, heading=TRIAL_HEADING, kind="note")]
     text = (
-        f"To see what {policy} does to the gap, a trial needs about "
+        f"To see what “{policy}” does to the gap, a trial needs about "
         f"{roughly(row['trial_seekers'])} seekers."
     )
     if pd.notna(row.get("trial_seekers_applications")):
@@ -156,11 +160,11 @@ def trial_needed(assessment: Assessment, policy: str | None = None) -> list[Find
         "In two equal arms, drawn by lot. That gives an 80% chance of a clear result (two-sided, "
         "at 5%), if the effect is as large as it is here, and each seeker is as active."
     )
-    return [Finding(text, detail, WORTH_A_TRIAL)]
+    return [Finding(text, detail, TRIAL_HEADING)]
 
 
-def _share(share: Any) -> str:
-    return "under 1%" if 0 < share < 0.005 else number(share, ".0%")
+def _named(names: list[str]) -> str:
+    return listing(f"“{name}”" for name in names)
 
 
 def _percent(row: pd.Series, name: str) -> str:
@@ -175,7 +179,7 @@ def _estimated(quality: Mapping[str, Any]) -> str:
     }
     text = sources[quality["source"]]
     left = quality["unstated_share"] - quality["estimated_share"]
-    return f"{text} {_share(left)} of vacancies have none, and are left out." if left > 0 else text
+    return f"{text} {share(left)} of vacancies have none, and are left out." if left > 0 else text
 
 
 def _how_well(quality: Mapping[str, Any]) -> str:
@@ -191,8 +195,8 @@ def _how_well(quality: Mapping[str, Any]) -> str:
         held_out = "held-out vacancies" if source == "model" else "vacancies that state pay"
         sentence = (
             f"On {number(quality[f'{source}_checked'], ',d')} {held_out}, {name} was within "
-            f"{number(quality[f'{source}_error_pct'], '.0f')}% for half of them, and accounted "
-            f"for {number(max(r2, 0), '.0%')} of the variance in log pay"
+            f"{number(quality[f'{source}_error_pct'], '.0f')}% for half of them, and explained "
+            f"{share(max(r2, 0))} of the differences in pay (R² in logs)"
         )
         too_poor = f": under {LEAST_R2:.0%}, which is too poor to use."
         sentences.append(sentence + (too_poor if r2 < LEAST_R2 else "."))
@@ -237,11 +241,11 @@ def _applied(assessment: Assessment) -> Finding | None:
         shown, whose = "gap", "everyone's"
     text = (
         f"In the pay of the jobs that people applied to, the gap is {_percent(row, 'gap_applied')}."
-        f" In {whose} first matches it is {_percent(row, shown)}."
+        f" In {whose} first jobs it is {_percent(row, shown)}."
     )
     detail = (
-        "With 95% intervals. Each applicant counts once. What people apply to follows both what "
-        f"they are shown and what they choose. Match quality: {match_quality(row)}."
+        f"{RANGES} Each applicant counts once. What people apply to follows both what "
+        f"they are shown and what they choose. {plain_quality(row)}"
     )
     return Finding(text, detail, "What did people apply to?")
 
@@ -254,14 +258,14 @@ def _kept(assessment: Assessment) -> Finding | None:
     known = rows[rows["applications_note"] == ""]
     sentences = []
     if len(known):
-        shares = [f"{_kept_with_span(row)} under {name}" for name, row in known.iterrows()]
+        shares = [f"{_kept_with_span(row)} under “{name}”" for name, row in known.iterrows()]
         sentences.append(f"Of today's applications, we expect {listing(shares)}.")
     if losing := list(known.index[known["applications_kept_high"] < 1]):
-        sentences.append(f"That is a clear loss under {listing(losing)}.")
+        sentences.append(f"That is a clear loss under {_named(losing)}.")
     for note, why in WHY_NOT.items():
         if names := list(rows.index[rows["applications_note"] == note]):
-            which = f" for {listing(names)}" if len(names) < len(rows) else ""
+            which = f" for {_named(names)}" if len(names) < len(rows) else ""
             sentences.append(f"This log cannot say{which}: {why}.")
     if known.empty:
         return Finding(" ".join(sentences), "A trial would show it.", heading, "note")
-    return Finding(" ".join(sentences), f"With 95% intervals. {ASSUMPTIONS}", heading)
+    return Finding(" ".join(sentences), f"{RANGES} {ASSUMPTIONS}", heading)
