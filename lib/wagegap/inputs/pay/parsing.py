@@ -1,32 +1,25 @@
-"""Pay as job boards write it: read whole, or not at all.
+"""The base pay that a text states: read whole, or not at all.
 
-A text becomes a string of token kinds, so that "from £12 to £15 per hour + tips" is `F$U$P+X`.
-Every amount, and every period or word that touches the pay, must find a place in that string.
+Every amount in the text must be the base pay, the same pay in other terms, or something that is
+plainly not base pay, such as a bonus or a count of days.
 """
 
 import re
+from math import isclose
 from typing import NamedTuple
 
-from wagegap.inputs.pay.words import (
-    AMOUNT,
-    MONEY,
-    PERIODS,
-    SHARED,
-    SIGNS,
-    TIMES,
-    period_name,
-    tidy,
-    tokens,
-)
+from wagegap.inputs.pay.figures import ANY_PERIOD, Figure, Unreadable, find_figures
+from wagegap.inputs.pay.hours import FRACTION, stated_fraction
+from wagegap.inputs.pay.money import SHARED_SIGNS, currencies
+from wagegap.inputs.pay.money import decimal_mark as decimal_mark
+from wagegap.inputs.pay.money import to_number as to_number
+from wagegap.inputs.pay.periods import PERIODS, period_name
+from wagegap.inputs.pay.spelling import tidy
+from wagegap.inputs.pay.tokens import Cursor, Kind, Token, tokenise
 
 MAX_LENGTH = 1000
-_NUMBER = re.compile(
-    r"(?!0\d)(?:\d{1,9}(?:[.,]\d\d?|\.\d{4})?|\d\d?(?:,\d\d)+,\d{3}"
-    r"|\d{1,3}([., '])\d{3}(?:\1\d{3})?(?:(?!\1)[.,]\d\d?|\.\d\d(?!\d))?)"
-)
-_FIGURE = re.compile(r"\$(?:(?:[(,]*[PA])?(?:[(]*[-/]|[(,]*U|(?=\$))[-(U]*\$)?")
-_PERIOD_AFTER = re.compile(r"\+?C?/?P|/?A|[-(,/C]+[PA](?![wX$])")
-_PERIOD_BEFORE = re.compile(r"(?<!\$)[PA][-(CUF]*$")
+_LABELS_OF_EXTRAS = (Kind.EXTRA, Kind.WITH_EXTRAS)
+_CLAUSE_ENDS = (Kind.DASH, Kind.ASIDE, Kind.STOP, Kind.CLAUSE, Kind.PLUS)
 
 
 class Pay(NamedTuple):
@@ -38,191 +31,212 @@ class Pay(NamedTuple):
     currency: str | None
 
 
-class _Figure(NamedTuple):
-    """An amount or a range, between the kinds of the tokens before and after it."""
+class Reading(NamedTuple):
+    """The base pay of a text, and what else the text gave."""
 
-    low: float
-    high: float
-    period: str | None
-    currency: str | None
-    before: str
-    after: str
-    is_range: bool
-
-
-def to_number(digits: str, decimal: str | None = None) -> float:
-    """Either convention. Unless told otherwise, a lone mark before three digits is thousands."""
-    digits = re.sub(r"[\s']", "", digits)
-    decimal = decimal_mark(digits) or decimal
-    whole, _, fraction = digits.partition(decimal) if decimal else (digits, "", "")
-    return float(re.sub("[.,]", "", whole) + "." + fraction)
-
-
-def decimal_mark(digits: str) -> str | None:
-    """The convention that a number gives away: none for 1.234 or 12."""
-    marks = re.findall("[.,]", digits)
-    if not marks or re.fullmatch(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", digits):
-        return None
-    repeated = marks.count(marks[-1]) > 1
-    return {".": ",", ",": "."}[marks[-1]] if repeated else marks[-1]
-
-
-def currencies(text: str) -> set[str]:
-    """The currencies in tidy text: ISO codes, and the signs, such as "$", that no code settles."""
-    found = {SIGNS.get(sign, sign.upper()) for sign in re.findall(f"(?<![a-jl-z]){MONEY}", text)}
-    return {sign for sign in found if not found & set(SHARED.get(sign, "").split())}
-
-
-def parse_period(text: str) -> str | None:
-    """The period in a cell of its own, such as "Annual", "BI_WEEKLY" or "per 4 weken"."""
-    text = tidy(text)
-    for kinds, words in map(tokens, (text, "per " + re.sub(r"^1 |(?<=[rykh])s$", "", text))):
-        if found := re.fullmatch(r"[-(,C]*([PA])[-(,C]*", kinds):
-            return period_name(words[found.start(1)])
-    return None
+    pay: Pay | None
+    beside_actual: bool = False  # it is a full-time salary, given beside the actual one
+    has_extras: bool = False  # an amount on top of it was left out
 
 
 def parse_pay(text: str | None) -> Pay | None:
     """The base pay that a text states. None if it states none, or cannot be read whole.
 
+    The amounts are as written: they may be net, or for part of a week. A study looks into that
+    when it works out hourly pay.
+
+    Args:
+        text: Pay as a vacancy gives it, in English or Dutch.
+
     >>> parse_pay("£32k-£38k pa + 10% bonus")
     Pay(low=32000.0, high=38000.0, period='year', currency='GBP')
     """
+    if not isinstance(text, str):
+        return None
     try:
-        return read_pay(tidy(text))[0] if isinstance(text, str) else None
-    except ValueError:
+        return read_pay(tidy(text)).pay
+    except Unreadable:
         return None
 
 
-def read_pay(text: str) -> tuple[Pay | None, bool]:
-    """The base pay in tidy text, and whether it is a full-time salary given beside an actual one.
+def parse_period(cell: str) -> str | None:
+    """The period in a cell of its own, such as "Annual", "BI_WEEKLY" or "per 4 weken"."""
+    if cell.strip() == "PW":  # in the codes of the US government, piece work
+        return None
+    text = tidy(cell)
+    unit = re.sub(r"^1 |(?<=[rykh])s$", "", text)  # "1 YEAR", "hours"
+    marks = (Kind.DASH, Kind.ASIDE, Kind.STOP, Kind.CURRENCY)
+    for wording in (text, f"per {unit}"):
+        period = Cursor(tokenise(wording), 0).skip(*marks)
+        if period.kind in ANY_PERIOD and period.next().skip(*marks).kind is Kind.EDGE:
+            return period_name(period.text)
+    return None
 
-    Raises ValueError for an amount, period or currency that cannot be accounted for.
-    """
-    _require(len(text) <= MAX_LENGTH)
-    kinds, words = tokens(text)
-    figures = _without_extras(_figures(kinds, words))
-    if not any(f.currency or f.period for f in figures) and not (figures and _is_pay(figures[0])):
-        return None, False
-    figures = [f for f in figures if not _is_count(f)] or figures
-    base, others = figures[0], [f for f in figures if f[:2] != figures[0][:2]]
-    period = next((f.period for f in figures if f.period), None)
-    pair = len(others) == 1 and _full_time_and_actual(base, others[0], text)
-    if pair:
-        base = max(figures)
+
+def read_pay(text: str) -> Reading:
+    """The base pay in tidy text. Raises `Unreadable` if any of it cannot be accounted for."""
+    if len(text) > MAX_LENGTH:
+        raise Unreadable("the text is too long")
+    tokens = tokenise(FRACTION.sub(" () ", text))  # a fraction of full time is an aside
+    all_figures = find_figures(tokens)
+    figures = _without_extras(all_figures)
+    if not _states_pay(figures):
+        return Reading(None)
+    has_extras = len(figures) < len(all_figures)
+    figures = [figure for figure in figures if not _is_count(figure)] or figures
+
+    first = figures[0]
+    others = [other for other in figures if (other.low, other.high) != (first.low, first.high)]
+    period = next((figure.period for figure in figures if figure.period), None)
+    beside_actual = len(others) == 1 and _are_full_time_and_actual(first, others[0], text)
+    if beside_actual:
+        base = max(figures, key=lambda figure: (figure.low, figure.high))
+    elif all(_restates(first, other) for other in others):
+        base = next(figure for figure in figures if figure.period == period)
     else:
-        _require(all(_restates(base, other) for other in others))
-        base = next(f for f in figures if f.period == period)
-    _require(bool(period) or not _hides_period(base, kinds))
-    _require(bool(base.currency) or not (base.before.endswith("w") or base.after.startswith("Aw")))
-    low, high = base.low, base.high
-    named = currencies(" ".join(w for kind, w in zip(kinds, words, strict=True) if kind == "C"))
-    named = {c for c in named if not base.currency or c in SHARED.get(base.currency, "").split()}
-    _require(len(named) <= 1)
-    currency = named.pop() if named else base.currency
-    if not base.is_range and re.search("U-?$", base.before):
-        return Pay(None, high, period, currency) if high else None, pair
-    if not base.is_range and (re.search("F-?$", base.before) or _open_ended(base.after)):
-        return Pay(low, None, period, currency) if low else None, pair
-    return Pay(low, high, period, currency) if low or high else None, pair
+        raise Unreadable("there are several amounts")
+
+    if not period and _may_name_a_period(base, tokens):
+        raise Unreadable("the period is not known")
+    if not base.currency and _may_name_a_currency(base):
+        raise Unreadable("the currency is not known")
+    low = None if _is_upper_limit(base) else base.low
+    high = None if _is_lower_limit(base) else base.high
+    pay = Pay(low, high, period, _currency(base, tokens))
+    return Reading(pay if low or high else None, beside_actual, has_extras)
 
 
-def _require(understood: bool) -> None:
-    if not understood:
-        raise ValueError("unreadable pay")
+def _without_extras(figures: list[Figure]) -> list[Figure]:
+    """Less the amounts that come on top of the base pay, or later, or include what does."""
+    kept: list[Figure] = []
+    for figure in figures:
+        is_smaller = not kept or figure.high < kept[0].low
+        is_added = _follows_plus(figure) or (
+            is_smaller and Kind.PLUS in figure.before.kinds_until()
+        )
+        is_later = bool(kept) and figure.before.kind is Kind.LATER
+        if not (is_added or is_later or _is_labelled_extra(figure)):
+            kept.append(figure)
+    return [figure for figure in kept if not _may_include_extras(figure)] or kept
 
 
-def _figures(kinds: str, words: list[str]) -> list[_Figure]:
-    figures, end = [], 0
-    while found := _FIGURE.search(kinds, end):
-        start, end = found.span()
-        if not (figure := _figure(kinds, words, start, end)):
-            end = start + 1
-            figure = _figure(kinds, words, start, end)
-        _require(figure is not None)
-        figures += [figure] if figure else []
-    return figures
+def _follows_plus(figure: Figure) -> bool:
+    """True of the bonus in "£30,000 pa + up to £40,000". After a bare amount, + means "or more"."""
+    plus = figure.before.skip_one(Kind.UP_TO).skip_one(Kind.SLASH)
+    return plus.kind is Kind.PLUS and plus.next().kind not in (Kind.AMOUNT, Kind.EDGE)
 
 
-def _figure(kinds: str, words: list[str], start: int, end: int) -> _Figure | None:
-    """None for two amounts that make no range, such as "£30,000 and £2,000 bonus"."""
-    before, after = kinds[:start], kinds[end:]
-    places = [i for i in range(start, end) if kinds[i] in "PA"]
-    if found := _PERIOD_AFTER.match(after):
-        places.append(end + found.end() - 1)
-    elif not places and (found := _PERIOD_BEFORE.search(before)):
-        places.append(found.start())
-    periods = {period_name(words[i]) for i in places}
-    signs = currencies(f"{words[start]} {words[end - 1]}")
-    if len(periods) > 1 or len(signs) > 1:
-        return None
-    period, currency = next(iter(periods), None), next(iter(signs), None)
-    # "$18.750 per hour" has three decimals, whereas "£18.750 a year" has a slip of the pen.
-    decimal = "." if period == "hour" and currency in ("$", "USD", "GBP") else None
-    (low, low_times), (high, times) = (_amount(words[i], decimal) for i in (start, end - 1))
-    low, high, shared = low * low_times, high * times, low * max(times, 1000)
-    if low_times == 1 and high / (10 if times > 1 else 2) <= shared <= high:  # £40-45k
-        low = shared
-    if high < low / 2 or (high < low and re.match("[PA]?w?X", after)):
-        return None
-    return _Figure(round(low, 6), round(high, 6), period, currency, before, after, end > start + 1)
+def _is_labelled_extra(figure: Figure) -> bool:
+    """As in "£2,000 bonus", "bonus up to £2,000" and "OTE: £60,000"."""
+    if figure.after.skip_one(*ANY_PERIOD).kind is Kind.EXTRA:
+        return True
+    if figure.before.skip(Kind.ASIDE, Kind.UP_TO).kind in _LABELS_OF_EXTRAS:
+        return True
+    heading = figure.before.next()
+    has_heading = figure.before.kind is Kind.DASH and heading.kind in _LABELS_OF_EXTRAS
+    return has_heading and heading.next().kind is not Kind.AMOUNT
 
 
-def _amount(token: str, decimal: str | None) -> tuple[float, float]:
-    found = AMOUNT.match(token)
-    if not found or not _NUMBER.fullmatch(found["digits"]):
-        raise ValueError("unreadable pay")
-    number = to_number(found["digits"], decimal)
-    _require(found["times"] != "m" or number < 100)  # "€ 2500m" may be a month's
-    return number, TIMES.get(found["times"], 1)
+def _may_include_extras(figure: Figure) -> bool:
+    """As in "£60k OTE" and "£2,000 performance related bonus"."""
+    label = figure.after.skip_one(*ANY_PERIOD)
+    past_two_words = label.skip_one(Kind.WORD).skip_one(Kind.WORD)
+    return label.kind is Kind.WITH_EXTRAS or past_two_words.kind is Kind.EXTRA
 
 
-def _without_extras(figures: list[_Figure]) -> list[_Figure]:
-    """Less the amounts that come on top of the base pay, or include what does."""
-    kept: list[_Figure] = []
-    for f in figures:
-        smaller = not kept or f.high < kept[0].low
-        labelled = re.search(r"[XO][(U]*$|(?<!\$)[XO]-$", f.before) or re.match("[PA]?X", f.after)
-        if not (labelled or ("+" in f.before and (smaller or re.search(r"[^$]\+/?U?$", f.before)))):
-            kept.append(f)
-    return [f for f in kept if not re.match("[PA]?(?:O|w{1,2}X)", f.after)] or kept
-
-
-def _is_pay(bare: _Figure) -> bool:
+def _states_pay(figures: list[Figure]) -> bool:
     """With no currency or period, a number among strange words is a count, a year or a code."""
-    alone = "w" not in bare.before and not bare.after.startswith("w")
-    return alone and (bare.high >= 2100 or "w" not in bare.after)
+    if any(figure.currency or figure.period for figure in figures):
+        return True
+    if not figures:
+        return False
+    bare = figures[0]
+    if Kind.WORD in bare.before.kinds_until() or bare.after.kind is Kind.WORD:
+        return False
+    is_no_year = bare.high >= 2100
+    return is_no_year or Kind.WORD not in bare.after.kinds_until()
 
 
-def _is_count(f: _Figure) -> bool:
+def _is_count(figure: Figure) -> bool:
     """Whether it is a small number or a year, in a clause of words with no other amount."""
-    clause = re.split("[-(,;+]", f.before)[-1] + re.split("[-(,;+]", f.after)[0]
-    small = f.high < 100 or 1990 < f.low <= f.high < 2040
-    return small and not (f.currency or f.period) and "w" in clause and "$" not in clause
+    if figure.currency or figure.period:
+        return False
+    is_year = 1990 < figure.low <= figure.high < 2040
+    clause = figure.before.kinds_until(*_CLAUSE_ENDS) | figure.after.kinds_until(*_CLAUSE_ENDS)
+    return (figure.high < 100 or is_year) and Kind.WORD in clause and Kind.AMOUNT not in clause
 
 
-def _full_time_and_actual(first: _Figure, second: _Figure, text: str) -> bool:
-    apart = re.search(r"\$.*[(,].*\$", second.before[len(first.before) :] + "$")
-    alike = first.currency == second.currency and len({first.period, second.period} - {None}) < 2
-    said = re.search(r"\bactual|\bfte\b|time equivalent", text)
-    return bool(apart and alike and said and 0.1 < first.high / (second.high or 1) < 10)
+def _are_full_time_and_actual(first: Figure, second: Figure, text: str) -> bool:
+    """As in "£24,000 FTE (£12,000 actual)" and "£24,000 (0.5 FTE: £12,000)"."""
+    between = first.after.tokens[first.after.index : second.before.index + 1]
+    are_apart = any(token.kind in (Kind.ASIDE, Kind.STOP) for token in between)
+    periods = {first.period, second.period} - {None}
+    if not are_apart or first.currency != second.currency or len(periods) > 1:
+        return False
+    smaller, larger = sorted([first.high, second.high])
+    if re.search(r"\bactual|\bfte\b|time equivalent", FRACTION.sub("", text)):
+        return smaller > larger / 10
+    fraction = stated_fraction(text)
+    return fraction is not None and isclose(smaller, fraction.middle * larger, rel_tol=0.02)
 
 
-def _restates(first: _Figure, second: _Figure) -> bool:
+def _restates(first: Figure, second: Figure) -> bool:
     """Whether two figures are the same pay for different periods, in a week of about 38 hours."""
-    one, other = (f.high / PERIODS[f.period or "year"][0] for f in (first, second))
-    differ = (first.period or "year") != (second.period or "year")
-    return differ and first.currency == second.currency and 0.85 * other < one < 1.15 * other
+    first_period = PERIODS[first.period or "year"]
+    second_period = PERIODS[second.period or "year"]
+    if first_period == second_period or first.currency != second.currency:
+        return False
+    first_weekly = first.high / first_period.weeks
+    second_weekly = second.high / second_period.weeks
+    return 0.85 * second_weekly < first_weekly < 1.15 * second_weekly
 
 
-def _hides_period(base: _Figure, kinds: str) -> bool:
+def _may_name_a_period(base: Figure, tokens: list[Token]) -> bool:
     """Whether text around pay that has no period of its own may yet be naming one."""
-    loose = re.search(r"\?|(?<![$(])P|(?<!\$)\(P", kinds) or re.search("Aw*-?[UF]?$", base.before)
+    for index, token in enumerate(tokens):
+        owner = Cursor(tokens, index - 1, step=-1).skip_one(Kind.ASIDE)
+        is_loose = token.kind is Kind.PERIOD and owner.kind is not Kind.AMOUNT
+        if is_loose or token.kind is Kind.OTHER_PERIOD:
+            return True
+    heading = base.before.skip_one(Kind.UP_TO, Kind.FROM).skip_one(Kind.DASH).skip(Kind.WORD)
+    if heading.kind is Kind.ADVERB:
+        return True
+    if base.after.kind is Kind.SLASH:  # £25 a visit
+        return base.after.next().kind is Kind.WORD
+    if base.after.kind is not Kind.WORD:
+        return False
     # A strange word may be a period, unless it follows what can only be a yearly salary.
-    salary = base.currency in ("GBP", "$", "USD", "AUD") and base.low >= 10_000
-    return bool(loose or re.match("/w|w+A" if salary else "/?w", base.after))
+    is_salary = base.currency in ("GBP", "$", "USD", "AUD") and base.low >= 10_000
+    return not is_salary or base.after.skip(Kind.WORD).kind is Kind.ADVERB
 
 
-def _open_ended(after: str) -> bool:
-    """True of "£30,000+", whereas "£30,000+ bonus" is one amount."""
-    return bool(re.match(r"[PA]?(?:E|\+(?:P|,*$))", after))
+def _may_name_a_currency(base: Figure) -> bool:
+    """As in "RM 5,000" and "5,000 monthly ringgit"."""
+    after_adverb = base.after.kind is Kind.ADVERB and base.after.next().kind is Kind.WORD
+    return base.before.kind is Kind.WORD or after_adverb
+
+
+def _currency(base: Figure, tokens: list[Token]) -> str | None:
+    """The figure's own. One named elsewhere in the text may supply it, or settle a "$"."""
+    named = currencies(" ".join(token.text for token in tokens if token.kind is Kind.CURRENCY))
+    if base.currency:
+        named &= set(SHARED_SIGNS.get(base.currency, []))
+    if len(named) > 1:
+        raise Unreadable("there are several currencies")
+    return named.pop() if named else base.currency
+
+
+def _is_upper_limit(figure: Figure) -> bool:
+    return not figure.is_range and figure.before.skip_one(Kind.DASH).kind is Kind.UP_TO
+
+
+def _is_lower_limit(figure: Figure) -> bool:
+    """True of "from £30,000" and "£30,000+", whereas "£30,000+ bonus" is one amount."""
+    if figure.is_range or _is_upper_limit(figure):
+        return False
+    following = figure.after.skip_one(*ANY_PERIOD)
+    if figure.before.skip_one(Kind.DASH).kind is Kind.FROM or following.kind is Kind.OR_MORE:
+        return True
+    rest = following.next()
+    adds_nothing = rest.kind is Kind.PERIOD or rest.skip(Kind.STOP).kind is Kind.EDGE
+    return following.kind is Kind.PLUS and adds_nothing
