@@ -45,12 +45,14 @@ _BARE_SHARE = (  # "(0.6)", "at 80%". A smaller per cent is more often a bonus
     rf"(?=0[.,]|[4-9]\d ?[%-]|[2-4]/5){_SHARES}(?=[),]|$)"
 )
 FRACTION = re.compile(
+    r"(?=[\d.,]|\b[dfhptvw])(?:"  # how all of these start, which spares trying each at every letter
     rf"{_SHARES}[ -]?(?:of |van )?(?:a |een )?{_FULL_TIME}"  # 0.6 FTE, 60% of full time
     rf"|(?!1 ){_SHARES}[ -]?{_POST}"  # a 0.6 post, but not "1 post"
     rf"|\b(?:{_FULL_TIME}|{_PART_TIME})[ :=(,]{{0,3}}(?:at )?(?!1\b(?![.,]0))"
     rf"{_SHARES}(?!(?<=%) ?[a-z])"  # FTE: 0.6, but not "full time, 50% travel"
     rf"|{_BARE_SHARE}"
     r"|\bhalf[ -]?(?:time|tijds?e?)\b"
+    r")"
 )
 
 _A_YEAR = r" ?(?:(?:per|an?|each|in het|/) ?(?:year|yr|annum|jaar)|p\.?a)\b"

@@ -38,9 +38,10 @@ _ADDITION = re.compile(  # "+ € 0,23 netto per km", but not "£2,000+ net per 
     r"(?:\+|\bplus\b)(?! ?(?:nett?o? ?)?(?:per |p/|p[amw]\b|$))(?:[^,;]|,\d)*"
 )
 _PIECE_WORK = re.compile(
-    r"piece[ -]?(?:work|rate|pay)|\bprice[ -]?work|stuks?(?:loon|werk|tarief|prijs|basis)|akkordlohn"
-    r"|(?:\bper |by the |/ ?)(?:piece|stuk|item|unit|parcel|pakket|drop|delivery|bezorging|rit|trip)\b"
-    r"|commission[ -]only|100 ?% commission|fee basis"
+    r"piece[ -]?(?:work|rate|pay)|\bprice[ -]?work|stuks?(?:loon|werk|tarief|prijs|basis)"
+    r"|(?:\bper |by the |/ ?)"
+    r"(?:piece|stuk|item|unit|parcel|pakket|drop|delivery|bezorging|rit|trip)\b"
+    r"|commission[ -]only|100 ?% commission|fee basis|akkordlohn"
 )
 _FULL_TIME = re.compile(r"full[ -]?time|voltijd")
 _BASED_ON = r"(?:o\.?b\.?v\.?|basis van|based on|\bbij)"
