@@ -1,157 +1,187 @@
-"""The re-ranker on validation seekers, as means over several splits, and its speed.
+"""The three policies beside the board's own order, cross-fitted so that everyone is measured.
 
-python tests/bench/rerank.py table PARAMS [--seeds 0 1 2 3 4] [--only NAME ...]
-python tests/bench/rerank.py speed PARAMS [--seekers 1000000]
+    python tests/bench/rerank.py [CASE ...] [--seed 0] [--budget 0.5] [--without scores texts ...]
+
+It reads ../shared. The re-ranker is never given industries; they only score the hits.
 """
 
 import argparse
-import resource
 import time
-import timeit
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
 import polars as pl
-import pyarrow as pa
-import pyarrow.parquet as pq
-from sklearn.feature_extraction.text import TfidfVectorizer
 
 from wagegap.inputs.log import read_log
 from wagegap.inputs.split import splits
-from wagegap.measures.offers import offers
-from wagegap.measures.summary import summary
 from wagegap.methods import blind
 from wagegap.methods.base import Training, documents, represent
-from wagegap.rerank import fitting as rerank
-from wagegap.rerank.serving import Reranking, model
+from wagegap.rerank.estimator import Reranker
+from wagegap.rerank.policies import DEFAULT_BUDGET
 from wagegap.study.loading import load_params
 from wagegap.study.method import as_lists
-from wagegap.study.preparing import prepare_corpus, readings
+from wagegap.study.preparing import prepare_corpus
 
-COLUMNS = ["gap_pct", "gap_like_pct", "pay_women", "pay_men", "hit_rate", "level_fit"]
-COLUMNS += ["above_share", "below_share", "top_vacancy_share"]
-CASES = {
-    "default": {},
-    "level_up 0": {"level_up": 0},
-    "budget 0.1": {"relevance_budget": 0.1},
-    "budget 0.5": {"relevance_budget": 0.5},
-    "ranks only": {"scores": False},
-    "no texts": {"read": False},
-    "no texts or titles": {"read": False, "titled": False},
-    "no industries": {"hidden": {"industry": ""}},
-    "no own pay": {"hidden": {"own_pay": np.nan}},
-    "top 10": {"depth": 10},
-    "TF-IDF": {"source": "TF-IDF"},
-    "blind": {"source": "blind"},
+STUDIES = {
+    "careers-log": "careers-log",
+    "commute": "careers-log",
+    "docked": "careers-log",
+    "moves": "moves",
+    "bios-nhs": "bios-nhs",
 }
+FAR = np.log(1.5)
 
 
-def tfidf(texts, pool):
-    reader = TfidfVectorizer(sublinear_tf=True, dtype=np.float32).fit([*pool["text"], *texts])
-    resumes, vacancies, parts = reader.transform(texts), reader.transform(pool["text"]).T, []
-    for first in range(0, len(texts), 500):
-        scores = (resumes[first : first + 500] @ vacancies).toarray()
-        best = np.argpartition(-scores, 50)[:, :50]
-        seeker = np.arange(len(best)).repeat(50)
-        found = {"seeker": seeker + first, "vacancy": best.ravel()}
-        parts.append(pd.DataFrame(found).assign(score=scores[seeker, best.ravel()]))
-    lists = pd.concat(parts).sort_values(["seeker", "score"], ascending=[True, False])
-    return lists.assign(rank=lists.groupby("seeker").cumcount() + 1).reset_index(drop=True)
+@dataclass
+class Case:
+    seekers: pd.DataFrame
+    vacancies: pd.DataFrame
+    texts: pl.Series
+    lists: pd.DataFrame
+    """With each candidate's `hit`, which is NaN where the seeker has nothing to hit."""
 
 
-def blinds(corpus, texts, split):
-    """Everyone's top 50 by a `blind` that was fitted on the training seekers."""
-    seekers, pool = corpus.seekers, corpus.pool
-    rows = split.train[seekers["gender"].iloc[split.train].isin(["women", "men"])]
-    resumes, vacancies = documents(None, texts), documents(None, pool["text"], pool["title"])
-    known = seekers["gender"] == "women", seekers["twin"], seekers["own_pay"]
-    woman, twin, own = (column.to_numpy() for column in known)
-    training = Training(resumes, woman, corpus.resume_labels, corpus.industries, twin, own)
-    matcher = blind.fit(training.take(rows), vacancies, pool["pay"].to_numpy())
-    rank = matcher.ranker(matcher.vacancies(vacancies), pool["pay"].to_numpy())
-    return as_lists(*rank(represent(matcher, resumes), 50))
-
-
-def judged(lists, corpus, rows):
-    frame = offers(lists, corpus.seekers, corpus.pool).iloc[np.sort(rows)]
-    figures = summary(frame, corpus.pool)[COLUMNS].astype(float)
-    top = lists[(lists["rank"] <= 10) & (lists["vacancy"] >= 0)]
-    pay = corpus.pool["pay"].iloc[top["vacancy"]]
-    means = pay.groupby(corpus.seekers["gender"].to_numpy()[top["seeker"]]).mean()
-    return {**figures, "gap_top_10": 100 * (1 - means["women"] / means["men"])}
-
-
-def case(corpus, texts, lists, split, depth=50, scores=True, read=True, hidden=(), **settings):
-    pool = corpus.pool if settings.pop("titled", True) else corpus.pool.assign(title="", text="")
-    lists = lists[lists["rank"] <= depth].drop(columns=[] if scores else ["score"])
-    train, test = (lists[lists["seeker"].isin(rows)] for rows in split)
-    seekers, texts = corpus.seekers.assign(**dict(hidden)), texts if read else None
-    start = time.perf_counter()
-    reranker = rerank.fit(train, seekers, pool, texts, **settings)
-    facts = {"seconds": time.perf_counter() - start, "closed": reranker.outcome == "closed"}
-    return judged(reranker(test, pool, texts), corpus, split.test) | facts
-
-
-def table(params, corpus, texts, logs, args):
-    rows = {}
-    for name in args.only or CASES:
-        settings = dict(CASES[name])
-        source = settings.pop("source", next(iter(params.logs), "blind"))
-        if source == "TF-IDF" and source not in logs:
-            logs[source] = tfidf(texts.to_list(), corpus.pool)
-        for seed in args.seeds:
-            (split,) = splits(corpus.seekers["twin"].to_numpy(), seed, 1)
-            lists = blinds(corpus, texts, split) if source == "blind" else logs[source]
-            if (source, seed) not in rows:
-                tested = lists[lists["seeker"].isin(split.test)]
-                rows[source, seed] = {"case": source, **judged(tested, corpus, split.test)}
-            after = case(corpus, texts, lists, split, **settings)
-            rows[f"re-ranked: {name}", seed] = {"case": f"re-ranked: {name}", **after}
-    print(pd.DataFrame(rows.values()).groupby("case", sort=False).mean().round(3).to_string())
-
-
-def speed(params, corpus, texts, logs, args):
-    lists, pool = next(iter(logs.values())), corpus.pool
-    reranker = rerank.fit(lists, corpus.seekers, pool, texts)
-    served = Reranking(model(reranker, pool, readings(params)))
-    rows = lists.assign(vacancy_id=pool["id"].to_numpy()[lists["vacancy"]])
-    one = rows[rows["seeker"] == 0]
-    ids, scores = one["vacancy_id"].tolist(), one["score"].tolist()
-    for name, text in {"with": texts[0], "without": None}.items():
-        took = timeit.repeat(
-            lambda text=text: served.rerank(ids, scores, text), number=1, repeat=500
-        )
-        print(f"One list, {name} its résumé: {1000 * np.median(took):.2f} ms")
-    log, people, n = corpus.folder / "log.parquet", corpus.folder / "people.parquet", len(texts)
-    copies, writer = range(0, args.seekers, n), None
-    for first in copies:
-        copy = rows.assign(resume_id=(rows["seeker"] + first).astype(str))
-        arrow = pa.table(copy[["resume_id", "vacancy_id", "rank", "score"]])
-        writer = writer or pq.ParquetWriter(log, arrow.schema)
-        writer.write_table(arrow)
-    writer.close()
-    many = pl.DataFrame({"text": pl.concat([texts] * len(copies))})
-    many.with_row_index("id").write_parquet(people)
-    for resumes in (None, people):
-        start = time.perf_counter()
-        counts = served.rerank_file(log, corpus.folder / "out.parquet", resumes)
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-        print(f"{counts}: {time.perf_counter() - start:.0f} s, peak so far {peak:.2f} GB")
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("action", choices=["table", "speed"])
-    parser.add_argument("params")
-    parser.add_argument("--seeds", nargs="+", type=int, default=range(5))
-    parser.add_argument("--only", nargs="+", choices=CASES)
-    parser.add_argument("--seekers", type=int, default=1_000_000)
-    args = parser.parse_args()
-    params = load_params(args.params, {})
+def study(name):
+    params = load_params(f"../shared/params/{name}.yaml", {})
     with TemporaryDirectory() as folder:
         corpus = prepare_corpus(params, Path(folder))
         texts = pl.read_parquet(corpus.resume_shards)["text"]
-        logs = {name: read_log(spec, corpus).lists for name, spec in params.logs.items()}
-        {"table": table, "speed": speed}[args.action](params, corpus, texts, logs, args)
+        if params.logs:
+            lists = read_log(next(iter(params.logs.values())), corpus).lists
+            lists["vacancy"] = lists["vacancy"].where(lists["vacancy"] < len(corpus.pool), -1)
+        else:
+            lists = blind_lists(corpus, texts)
+        if params.applications:
+            taken = read_log(params.applications, corpus, ordered=False).lists
+            pairs = [
+                pd.MultiIndex.from_frame(each[["seeker", "vacancy"]]) for each in (lists, taken)
+            ]
+            hit = pairs[0].isin(pairs[1])
+        else:
+            fields = corpus.resume_labels[lists["seeker"]]
+            shared = (fields & corpus.pool_labels[lists["vacancy"]]).any(1)
+            hit = np.where(fields.any(1), shared, np.nan)
+        return Case(corpus.seekers, corpus.pool, texts, lists.assign(hit=hit * 1.0))
+
+
+def blind_lists(corpus, texts):
+    """Everyone's top 50, each by a `blind` that was fitted on the other half."""
+    seekers = corpus.seekers
+    pay = corpus.pool["pay"].to_numpy()
+    resumes = documents(None, texts)
+    vacancies = documents(None, corpus.pool["text"], corpus.pool["title"])
+    woman = (seekers["gender"] == "women").to_numpy()
+    known = (corpus.resume_labels, corpus.industries, seekers["twin"].to_numpy())
+    training = Training(resumes, woman, *known, seekers["own_pay"].to_numpy())
+    parts = []
+    for train, test in splits(seekers["twin"].to_numpy(), 0, 2):
+        matcher = blind.fit(training.take(train), vacancies, pay)
+        rank = matcher.ranker(matcher.vacancies(vacancies), pay)
+        lists = as_lists(*rank(represent(matcher, resumes.take(test)), 50))
+        parts.append(lists.assign(seeker=test[lists["seeker"]]))
+    return pd.concat(parts).sort_values(["seeker", "rank"], ignore_index=True)
+
+
+def simulated(name, case, seed):
+    """Rankers that know what the re-ranker cannot: the commute, or the seeker's gender."""
+    lists = case.lists
+    if name == "commute":
+        commutable = np.random.default_rng(seed).random(len(lists)) < 0.3
+        lists = lists.assign(commutable=commutable, score=lists["score"] + 0.15 * commutable)
+    elif name == "docked":
+        woman = (case.seekers["gender"] == "women").to_numpy()[lists["seeker"]]
+        log_pay = np.log(case.vacancies["pay"].to_numpy())[lists["vacancy"]]
+        lists = lists.assign(score=lists["score"] - 0.02 * woman * log_pay)
+    else:
+        return case
+    lists = lists.sort_values(["seeker", "score"], ascending=[True, False], ignore_index=True)
+    return replace(case, lists=lists.assign(rank=lists.groupby("seeker").cumcount() + 1))
+
+
+def cross_fitted(case, seed, settings, without=()):
+    """For each policy, the rows of `case.lists` in their new order."""
+    lists = case.lists.drop(columns=["score"] if "scores" in without else [])
+    hidden = ["industry", *(["own_pay"] if "own-pay" in without else [])]
+    seekers = case.seekers.drop(columns=hidden)
+    vacancies = case.vacancies[["id", "pay", *([] if "titles" in without else ["title"])]]
+    texts = None if "texts" in without else case.texts
+    orders = {}
+    for train, test in splits(seekers["twin"].to_numpy(), seed, 5):
+        model = Reranker(**settings)
+        model.fit_lists(lists[lists["seeker"].isin(train)], seekers, vacancies, texts)
+        tested = lists[lists["seeker"].isin(test)]
+        for policy, new in model.rerank_policies(tested, texts).items():
+            order = orders.setdefault(policy, np.arange(len(lists)))
+            order[new.index] = new.index - new["rank"] + new["old_rank"]
+    return orders
+
+
+def figures(case, order):
+    """Of women's and men's lists, by formulas of its own, so that it checks the library too."""
+    pay = np.append(case.vacancies["pay"], np.nan)
+    old = case.lists.assign(pay=pay[case.lists["vacancy"]])
+    new = old.iloc[order].reset_index(drop=True)
+    new = new.assign(old_rank=new["rank"], rank=old["rank"], old_pay=old["pay"])
+    new["gender"] = case.seekers["gender"].astype(str).to_numpy()[new["seeker"]]
+    top = new[(new["rank"] <= 10) & new["gender"].isin(["women", "men"])].dropna(subset="pay")
+    first = top[top["rank"] == 1]
+    discount = 1 / np.log2(top["rank"] + 1)
+
+    def gap(totals):
+        return 100 * (1 - totals["women"] / totals["men"])
+
+    by_gender = first.groupby("gender")
+    weighted = (top["pay"] * discount).groupby(top["gender"]).sum()
+    logs = np.log(first[["pay"]].assign(own=case.seekers["own_pay"].to_numpy()[first["seeker"]]))
+    within = logs - logs.groupby(first["gender"]).transform("mean")
+    lead = (logs["pay"] - logs["own"]).dropna()
+    gains = by_gender["pay"].mean() / by_gender["old_pay"].mean()
+    return {
+        "gap": gap(by_gender["pay"].mean()),
+        "top ten": gap(top.groupby("gender")["pay"].mean()),
+        "by place": gap(weighted / discount.groupby(top["gender"]).sum()),
+        "paid less": (first["pay"] < first["old_pay"]).mean(),
+        "moved": (first["old_rank"] > 1).mean(),
+        "old rank": first["old_rank"].mean(),
+        "hits kept": first["hit"].mean() / old.loc[first.index, "hit"].mean(),
+        "top ten's": top["hit"].mean() / old.loc[top.index, "hit"].mean(),
+        "level fit": within["pay"].corr(within["own"]),
+        "above": (lead > FAR).mean(),
+        "below": (lead < -FAR).mean(),
+        "women": gains["women"],
+        "men": gains["men"],
+        "commonest": first["vacancy"].value_counts(normalize=True).max(),
+        "commutable": first["commutable"].mean() if "commutable" in first else np.nan,
+    }
+
+
+def table(name, case, seed, settings, without):
+    case = simulated(name, case, seed)
+    start = time.process_time()
+    orders = {"as it is": np.arange(len(case.lists))} | cross_fitted(case, seed, settings, without)
+    print(f"\n{name}: five folds took {time.process_time() - start:.1f} s of processor time")
+    rows = pd.DataFrame({policy: figures(case, order) for policy, order in orders.items()}).T
+    print(rows.dropna(axis=1, how="all").round(3).to_string(), flush=True)
+
+
+def main(load=study):
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", choices=STUDIES)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--budget", type=float, default=DEFAULT_BUDGET)
+    parser.add_argument("--level-up", type=float)
+    parser.add_argument("--without", nargs="+", choices=["scores", "texts", "titles", "own-pay"])
+    args = parser.parse_args()
+    settings = {"relevance_budget": args.budget, "level_up": args.level_up}
+    loaded = {}
+    for name in args.cases or STUDIES:
+        if STUDIES[name] not in loaded:
+            loaded[STUDIES[name]] = load(STUDIES[name])
+        table(name, loaded[STUDIES[name]], args.seed, settings, args.without or ())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,1 +1,1 @@
-"""The re-ranker: it re-orders the near ties in any recommender's lists."""
+"""Re-ranking a board's own lists to narrow the pay gap. Start at `estimator.Reranker`."""

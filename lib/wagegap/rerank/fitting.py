@@ -1,183 +1,231 @@
-"""Fitting the re-ranker, which closes the pay gap in any recommender's lists.
+"""Learning the anchor and the lean from training seekers. Serving never imports this module."""
 
-`fit` gives one `Reranker`. `fit_each(lists, seekers, pool, texts, settings)` gives one for each
-(relevance_budget, level_up), and reads the data only once. `rerank_rule.py` has the formula.
-"""
-
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.linear_model import Ridge
-from sklearn.preprocessing import MultiLabelBinarizer
 
 from wagegap.errors import Refusal
-from wagegap.rerank.rule import (
-    Candidates,
-    Reranker,
-    Rule,
-    columns_of,
-    offers_of,
-    starts_of,
-)
-from wagegap.rerank.terms import PEOPLE, learn, titles_of
-from wagegap.rerank.tuning import Tuning
-from wagegap.text.substitution import terms
-from wagegap.text.words import split
+from wagegap.inputs.gender import name_gender
+from wagegap.rerank.drift import baseline_of
+from wagegap.rerank.model import Candidates, Model, Reader, Regression, place_weights
+from wagegap.rerank.policies import Readings
+from wagegap.rerank.rule import Lists
+from wagegap.rerank.tuning import Trial
+from wagegap.rerank.vacancies import Vacancies, other_unit, title_words, titles_of
+from wagegap.rerank.vocabulary import Vocabulary, pairs_of
+from wagegap.text.counting import TermCounter, read
+from wagegap.text.words import Words
 
-SAMPLE = 10_000  # lists of each gender: they fix the gap to about 0.7 points
+SAMPLE = 30_000  # seekers: they fix the gap to about half a point
+PEOPLE = 10  # a term is learnt from this many distinct résumés or more, so it points to nobody
+TERMS = 4000  # words, and as many pairs: more add time and no accuracy
+PAID = 100  # with fewer own pays than this, the lists give the better anchor
 FOLDS = 5
-PAID = 200  # with fewer own pays than this, vacancies give the better anchor
+ANCHOR_PENALTY = 2.0
+LEAN_PENALTY = 10.0  # gender is a noisier thing to predict than pay
 
 
-def fit(
-    lists: pd.DataFrame,
-    seekers: pd.DataFrame,
-    pool: pd.DataFrame,
-    texts: Any = None,
-    *,
-    relevance_budget: float = 0.3,
-    level_up: float = 1.0,
-) -> Reranker:
-    """Learn from the women and men in `lists`. `texts.gather(seeker rows)` gives their résumés."""
-    return fit_each(lists, seekers, pool, texts, [(relevance_budget, level_up)])[0]
+class Features(NamedTuple):
+    """What a regression may read, with a row for each training seeker."""
+
+    resumes: sparse.csr_array
+    titles: sparse.csr_array
+    log_pay: np.ndarray
+
+    def without_resumes(self) -> Features:
+        return self._replace(resumes=sparse.csr_array(self.resumes.shape))
+
+    def without_lists(self) -> Features:
+        blank = sparse.csr_array(self.titles.shape)
+        return self._replace(titles=blank, log_pay=np.zeros(len(self.log_pay)))
 
 
-def fit_each(
-    lists: pd.DataFrame,
-    seekers: pd.DataFrame,
-    pool: pd.DataFrame,
-    texts: Any,
-    settings: Sequence[tuple[float, float]],
-) -> list[Reranker]:
-    if not all(0 <= value <= 1 for setting in settings for value in setting):
-        raise Refusal("relevance_budget and level_up must each be from 0 to 1.")
-    lists = sample(lists, seekers)
-    starts, (vacancy, score, listed) = starts_of(lists), columns_of(lists, pool)
-    seeker = lists["seeker"].to_numpy()[starts]
-    people, pay = seekers.iloc[seeker], listed["pay"].to_numpy(float)
-    twin = pd.factorize(people["twin"], sort=True)[0]
-    titles = titles_of(listed)
-    words = terms(split([""] * len(people) if texts is None else texts.gather(seeker)))
-    owner, known = np.repeat(twin, np.diff(starts, append=len(lists))), vacancy >= 0
-    offered = sparse.csr_array((np.ones(known.sum()), (owner[known], vacancy[known])))
-    vocabulary = learn(titles, offered, words, twin)
-    titled, resumes = vocabulary.vectors(titles, titles=True), vocabulary.vectors(words)
+@dataclass(frozen=True)
+class Training:
+    """An untuned model, and the lists on which its policies are tuned. It is never saved."""
 
-    none = np.zeros((titled.shape[1], 0))
-    plain = Candidates(vacancy, score, starts, offers_of(titled, pay, none))
-    plain.profile.sum_duplicates()
-    together = (plain.profile.T @ members(people["industry"], twin)).toarray()
-    fields = together / (together.sum(1, keepdims=True) + 0.1)  # rare terms say little
-    candidates = Candidates(vacancy, score, starts, offers_of(titled, pay, fields))
-    woman, weight = (people["gender"] == "women").to_numpy(), 1 / np.bincount(seeker)[seeker]
-    between = predicted(traits_of(people.filter(regex="^control:|^industry$"), twin), woman, weight)
-    priced = ridge(titled, np.log(pay), 3)[:-1]
+    model: Model
+    list_only: Trial
+    with_resume: Trial | None
 
-    rules = []
-    for read in [sparse.csr_array(resumes.shape, dtype="f4"), resumes][: 1 + (resumes.nnz > 0)]:
-        aims = commanded(people, plain.mean, read @ priced, twin, weight), between, woman - between
-        rule, readings = regressions(plain, read, priced, aims, twin, weight)
-        rule = replace(rule, of_list=np.pad(rule.of_list, [(0, fields.shape[1]), (0, 0)]))
-        facts = listed["id"].to_numpy(), seeker, woman, woman - between
-        tuning = Tuning(candidates, *facts, readings, candidates.agreement(read))
-        rules.append([tuning.tune(rule, *setting) for setting in settings])
-    return [
-        Reranker(vocabulary, fields, each, b, up, last.outcome, last.gap_before, last.gap_after)
-        for (b, up), last, *each in zip(settings, rules[-1], *rules, strict=True)
-    ]
+    def tuned(self, budget: float, level_up: float) -> Model:
+        model = self.model
+        list_only = replace(model.list_only, policies=self.list_only.tune(budget, level_up))
+        with_resume = None
+        if model.with_resume and self.with_resume:
+            policies = self.with_resume.tune(budget, level_up)
+            with_resume = replace(model.with_resume, policies=policies)
+        return replace(model, list_only=list_only, with_resume=with_resume)
 
 
-def sample(lists: pd.DataFrame, seekers: pd.DataFrame) -> pd.DataFrame:
-    """Women's and men's lists whose first vacancy has pay, from as many seekers as possible."""
-    starts = starts_of(lists)
-    heads = lists.iloc[starts].reset_index(drop=True).query("vacancy >= 0")
-    heads = heads.sample(frac=1, random_state=0)
-    heads = heads.iloc[np.argsort(heads.groupby("seeker").cumcount(), kind="stable")]
-    gender = seekers["gender"].iloc[heads["seeker"]].to_numpy()
-    chosen = np.zeros(len(starts), bool)
-    for group in ("women", "men"):
-        if seekers["twin"].iloc[heads["seeker"][gender == group]].nunique() < PEOPLE:
+def train(candidates: Candidates, seekers: pd.DataFrame, frame: pd.DataFrame) -> Training:
+    """`candidates` holds rows of `seekers`, and of the vacancies in `frame`."""
+    pay_by_row = np.append(frame["pay"].to_numpy(float), np.nan)
+    candidates = sample(candidates, pay_by_row)
+    people = seekers.iloc[candidates.seeker]
+    words = read(candidates.resumes())
+    twin = twins_of(people, words)
+    woman = people["gender"].astype("str").map({"women": 1.0, "men": 0.0}).to_numpy(float)
+    require_both_groups(woman)
+
+    lists = candidates.table(pay_by_row)
+    shown = shown_to(lists, len(frame))
+    resume_vocabulary = job_words(words, twin, titles_of(frame))
+    title_vocabulary = shown_words(title_words(frame), shown)
+    vacancies = Vacancies.of(frame, title_vocabulary)
+    features = Features(
+        resume_vocabulary.vectors(words),
+        shown @ vacancies.titles(len(title_vocabulary.terms)),
+        shown @ np.log(vacancies.pay),
+    )
+    own_pay = own_pay_of(people, features.log_pay)
+
+    def reader(anchor_reads: Features, lean_reads: Features) -> tuple[Reader, Trial]:
+        anchor, anchors = fit_anchor(anchor_reads, own_pay, people, twin)
+        lean, chances = regress(lean_reads, woman, twin, LEAN_PENALTY)
+        share = float(np.nanmean(woman))
+        readings = Readings(np.exp(anchors), chances.clip(0, 1) - share)
+        return Reader(anchor, lean, share, {}), Trial(lists, readings, woman, vacancies.ids)
+
+    list_only, list_trial = reader(features.without_resumes(), features.without_resumes())
+    with_resume = resume_trial = None
+    if features.resumes.nnz:
+        # A board's ranker may read gender cues, so where there is a résumé the lean skips the list.
+        with_resume, resume_trial = reader(features, features.without_lists())
+    model = Model(resume_vocabulary, title_vocabulary, list_only, with_resume, vacancies, {})
+    return Training(
+        replace(model, baseline=baseline_of(model, candidates)), list_trial, resume_trial
+    )
+
+
+def sample(candidates: Candidates, pay_by_row: np.ndarray) -> Candidates:
+    """One list for each of some seekers. It ignores gender, as `level` must not depend on that."""
+    paid = np.flatnonzero(np.isfinite(pay_by_row[candidates.vacancy[candidates.starts]]))
+    shuffled = np.random.default_rng(0).permutation(paid)
+    once = ~pd.Series(candidates.seeker[shuffled]).duplicated().to_numpy()
+    return candidates.take(np.sort(shuffled[once][:SAMPLE]))
+
+
+def twins_of(people: pd.DataFrame, words: Words) -> np.ndarray:
+    """A number for each seeker, which is the same for copies of one résumé."""
+    if "twin" in people:
+        return pd.factorize(people["twin"], sort=True)[0]
+    same_text = pd.factorize(words.lines().to_pandas())[0]
+    alone = len(people) + np.arange(len(people))
+    return pd.factorize(np.where(np.diff(words.offsets) > 0, same_text, alone))[0]
+
+
+def require_both_groups(woman: np.ndarray) -> None:
+    for group, code in {"women": 1, "men": 0}.items():
+        if (count := (woman == code).sum()) < PEOPLE:
             raise Refusal(
-                f"The re-ranker needs at least {PEOPLE} {group} among the training seekers whose "
-                "first vacancy states pay. Give it a longer log."
+                f"The re-ranker needs at least {PEOPLE} {group} whose first vacancy has pay, "
+                f"and there are {count}. Give it a longer log."
             )
-        chosen[heads.index[gender == group][:SAMPLE]] = True
-    return lists[np.repeat(chosen, np.diff(starts, append=len(lists)))]
 
 
-def ridge(x: Any, y: np.ndarray, alpha: float, weight: Any = None) -> np.ndarray:
-    """The coefficients, then the constant."""
-    if x.nnz == 0:
-        return np.append(np.zeros(x.shape[1]), np.average(y, weights=weight))
-    model = Ridge(alpha, tol=1e-3).fit(x, y, weight)
-    return np.append(model.coef_, model.intercept_)
+def shown_to(lists: Lists, vacancies: int) -> sparse.csr_array:
+    """Seekers by vacancies: each one's weight in the reading of the list."""
+    seeker, place = np.nonzero(lists.vacancy >= 0)
+    weights = place_weights(lists)[seeker, place]
+    cells = (seeker, lists.vacancy[seeker, place])
+    return sparse.csr_array((weights, cells), shape=(len(lists.vacancy), vacancies))
 
 
-def members(cells: pd.Series, twin: np.ndarray) -> sparse.csr_array:
-    """A column for each of the 50 commonest values, if enough different résumés have it."""
-    values = [set(str(cell).split("; ")) - {""} for cell in cells]
-    table = sparse.csr_array(MultiLabelBinarizer(sparse_output=True).fit_transform(values))
-    people = table[np.unique(twin, return_index=True)[1]].sum(0)
-    common = np.argsort(-people, kind="stable")[:50]
-    return table[:, common[people[common] >= PEOPLE]].astype(float)
+def users(words: Words, groups: sparse.csr_array | None = None) -> Counter[str]:
+    """For each term, how many texts use it; or how many groups, given as groups by texts."""
+    counter = TermCounter.of(words)
+    used = counter.count(words) if groups is None else groups @ counter.count(words)
+    counts = np.bincount(used.indices, minlength=len(counter.vocabulary))
+    return Counter(dict(zip(counter.vocabulary, counts.tolist(), strict=True)))
 
 
-def traits_of(traits: pd.DataFrame, twin: np.ndarray) -> sparse.csr_array:
-    """Numbers and categories as columns for a regression."""
-    numbers = traits.select_dtypes("number")
-    scaled = ((numbers - numbers.mean()) / numbers.std()).fillna(0).to_numpy(float)
-    kinds = [members(traits[name], twin) for name in traits if name not in numbers]
-    return sparse.hstack([*kinds, sparse.csr_array(scaled)], "csr")
+def commonest(counts: Counter[str]) -> dict[str, int]:
+    return {term: count for term, count in counts.most_common(TERMS) if count >= PEOPLE}
 
 
-def predicted(x: sparse.csr_array, y: np.ndarray, weight: np.ndarray) -> np.ndarray:
-    found = ridge(x, y, 1, weight)
-    return x @ found[:-1] + found[-1]
+def vocabulary_of(counts: dict[str, int], total: int) -> Vocabulary:
+    shares = np.array(list(counts.values()), float) / total
+    return Vocabulary(list(counts), 1 - np.log(shares))
 
 
-def commanded(people: pd.DataFrame, mean: Any, price: Any, twin: Any, weight: Any) -> np.ndarray:
-    """What the anchor learns: log own pay, or failing that a guess from the vacancies."""
-    own = np.log(people["own_pay"].to_numpy(float))
-    if len(set(twin[np.isfinite(own)])) >= PAID:
-        return own
-    # The list's mean pay, and what the résumé's price as a title adds to that.
-    guess = mean + 0.9 * (price - predicted(sparse.csr_array(mean[:, None]), price, weight))
-    # One list is noisy, so it is shrunk. Titles show only half of what experience is worth.
-    controls = traits_of(people.filter(regex="^control:"), twin)
-    return 0.9 * guess + predicted(controls, guess, weight)
+def job_words(resumes: Words, twin: np.ndarray, titles: pd.Series) -> Vocabulary:
+    """The résumés' words that are in titles too, so that names and hobbies are never read."""
+    twins = sparse.csr_array((np.ones(len(twin), np.float32), (twin, np.arange(len(twin)))))
+    written = users(resumes, twins)
+    distinct_titles = titles[titles != ""].unique().tolist()
+    if distinct_titles:
+        titled = users(read(distinct_titles))
+        needed = min(len(distinct_titles) // 1000 + 1, 5)  # a few of many titles may name a person
+        years = {str(number) for number in range(100)}
+        allowed = years | {word for word, count in titled.items() if count >= needed}
+    else:
+        allowed = {word for word in commonest(written) if not name_gender(word, certainty=0.7)}
+    words = commonest(Counter({word: n for word, n in written.items() if word in allowed}))
+    pairs = commonest(users(pairs_of(resumes, words), twins))
+    return vocabulary_of(words | pairs, twins.shape[0])
 
 
-def regressions(
-    lists: Candidates, resumes: Any, priced: np.ndarray, known: tuple, twin: Any, weight: Any
-) -> tuple[Rule, np.ndarray]:
-    """An untuned rule, and each list's readings by regressions that did not see its seeker.
+def shown_words(titles: Words, shown: sparse.csr_array) -> Vocabulary:
+    """The words of titles that many seekers were shown."""
+    return vocabulary_of(commonest(users(titles, shown)), shown.shape[0])
 
-    `known` is the commanded pay and the two parts of gender. `priced` is each term's worth in pay.
+
+def own_pay_of(people: pd.DataFrame, shown_log_pay: np.ndarray) -> np.ndarray | None:
+    """None if too few seekers state theirs."""
+    if "own_pay" not in people or people["own_pay"].count() < min(PAID, len(people) / 2):
+        return None
+    own_pay = people["own_pay"].to_numpy(float)
+    ratio = other_unit(own_pay, np.exp(np.median(shown_log_pay)), shown_log_pay.std())
+    if ratio is not None:
+        raise Refusal(
+            f"The seekers' own pay is {ratio:.3g} times the pay of the vacancies that they are "
+            "shown. Give both in one currency and for one period, or leave own pay out."
+        )
+    return own_pay
+
+
+def fit_anchor(
+    features: Features, own_pay: np.ndarray | None, people: pd.DataFrame, twin: np.ndarray
+) -> tuple[Regression, np.ndarray]:
+    if own_pay is not None:
+        return regress(features, np.log(own_pay), twin, ANCHOR_PENALTY)
+    # Without own pay: half of it is this list's pay, and half what such résumés are shown.
+    reads = features.without_lists() if features.resumes.nnz else features
+    usual, usuals = regress(reads, features.log_pay, twin, ANCHOR_PENALTY)
+    halved = Regression(
+        usual.resume_terms / 2, usual.title_terms / 2, (usual.log_pay + 1) / 2, usual.intercept / 2
+    )
+    return halved, (usuals + features.log_pay) / 2
+
+
+def regress(
+    features: Features, known: np.ndarray, twin: np.ndarray, penalty: float
+) -> tuple[Regression, np.ndarray]:
+    """The mean of several ridge regressions, and each seeker's reading by one that never saw them.
+
+    The policies are tuned on those readings, which err as new seekers' will.
     """
-    width, price, centre = resumes.shape[1], resumes @ priced, lists.mean.mean()
-    extra = sparse.csr_array(np.column_stack([price, lists.mean - centre]).astype("f4"))
-    everything = sparse.hstack([resumes, lists.profile, extra], "csr")
-    # A recommender may read gender cues, so where there is a résumé the leans ignore the list.
-    leaning, place = (resumes, 0) if resumes.nnz else (lists.profile, width)
-    alpha = 3 if resumes.nnz else 1  # a list's mean vector is shorter than a résumé's
-    paid, offered = np.isfinite(known[0]), float(np.exp(lists.log_pay[lists.starts]).mean())
-    folds, readings = np.zeros((FOLDS, 2 * width + 3, 3)), np.zeros((len(twin), 3))
-    for fold, w in enumerate(folds):
-        seen = twin % FOLDS != fold
-        w[:, 0] = ridge(everything[seen & paid], known[0][seen & paid], alpha, weight[seen & paid])
-        # Steps add up to a quarter to what the anchor takes from the list, with any bias in it.
-        w[-2, 0] = min(w[-2, 0], 0.75)
-        for i in (1, 2):  # gender is a noisier thing to predict than pay
-            found = ridge(leaning[seen], known[i][seen], 2 * alpha, weight[seen])
-            w[place : place + width, i] = found[:-1]
-        everyone = everything @ w[:-1]
-        w[-1] = -everyone.mean(0)
-        w[-1, 0] = np.log(offered / np.exp(everyone[:, 0]).mean())  # anchors share out the same pay
-        readings[~seen] = everyone[~seen] + w[-1]
-    w = folds.mean(0)
-    of_mean = np.array([w[-2], w[-1] - centre * w[-2]])
-    return Rule(w[:width] + np.outer(priced, w[-3]), w[width:-3], of_mean, offered), readings
+    centre = features.log_pay.mean()
+    log_pay = sparse.csr_array((features.log_pay - centre)[:, None])
+    table = sparse.hstack([features.resumes, features.titles, log_pay], "csr", np.float64)
+    coefficients = np.zeros(table.shape[1])
+    intercept = 0.0
+    readings = np.zeros(len(known))
+    # Copies of one résumé stay together, unless there are hardly any different ones.
+    folds = (twin if twin.max() >= PEOPLE else np.arange(len(twin))) % FOLDS
+    for fold in range(FOLDS):
+        unseen = folds == fold
+        seen = ~unseen & np.isfinite(known)
+        ridge = Ridge(penalty, tol=1e-3).fit(table[seen], known[seen])
+        readings[unseen] = table[unseen] @ ridge.coef_ + ridge.intercept_
+        coefficients += ridge.coef_ / FOLDS
+        intercept += ridge.intercept_ / FOLDS
+    of_resumes, of_titles = np.split(coefficients[:-1], [features.resumes.shape[1]])
+    slope = float(coefficients[-1])
+    return Regression(of_resumes, of_titles, slope, float(intercept - slope * centre)), readings

@@ -1,243 +1,122 @@
-"""Applying a fitted re-ranker. With b for `relevance_budget`, a list is sorted by
+"""The re-ranking rule, on many lists at once.
 
-    score  = (1 − b) × relevance + b × (8 × agreement − 25 × miss) − toll
-    miss   = |log pay − log target|, plus 1 if out of reach: over anchor × exp(b / (1 − b))
-    target = anchor × exp(anchor / mean anchor × (lift + slopes · leans))
+The first ten places are filled in turn. Each goes to the cheapest near tie of the best vacancy that
+is still waiting, where
 
-Relevance is the recommender's own, about 0 to 1. Agreement, from 0 to 1, is how like the résumé and
-the rest of the list a vacancy is. The anchor is the pay that the profile commands.
+    cost = distance + pull × log(target / pay), if it pays less than the target
+                    + push × log(pay / ceiling), if it pays more than the ceiling
+
+Without a push the cost never rises with pay, so a vacancy only ever passes worse-paid ones. That
+is why `lift` and `level` offer no one less, over any number of first places.
 """
 
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
-from scipy import sparse
 
-from wagegap.rerank.terms import Vocabulary, titles_of
-from wagegap.text.substitution import terms
-from wagegap.text.words import split
-from wagegap.threads import in_blocks
-
-# At the default budget, first place against last is worth a miss of 9%, and full agreement one of
-# 32%. A steeper miss adds no level fit; more agreement costs level fit, and less loses the field.
-AGREEMENT, MISS = 8.0, 25.0
-
-
-class Offers(NamedTuple):
-    """Vacancies as the re-ranker reads them. The last row, which -1 picks, is empty."""
-
-    log_pay: np.ndarray
-    vectors: sparse.csr_array
-    """The title's terms, then its likely fields."""
-    tolls: Any = None
-
-
-def offers_of(titles: sparse.csr_array, pay: np.ndarray, fields: np.ndarray) -> Offers:
-    likely = titles @ fields
-    likely /= likely.sum(1, keepdims=True).clip(1e-9)
-    # Fields under a tenth are noise. The rest are spread thin, so they count three times.
-    vectors = sparse.hstack([titles, sparse.csr_array(3 * likely * (likely > 0.1))], "csr", "f4")
-    vectors.resize(len(pay) + 1, vectors.shape[1])
-    return Offers(np.append(np.log(pay), 0), vectors)
-
-
-class Candidates:
-    """Lists laid end to end, from their `starts`. `owner` is each row's list."""
-
-    def __init__(self, vacancy: np.ndarray, score: np.ndarray, starts: np.ndarray, offers: Offers):
-        bounds = np.append(starts, len(vacancy))
-        self.starts, self.owner = starts, np.repeat(np.arange(len(starts)), np.diff(bounds))
-        self.vacancy, self.known, self.offers = vacancy, vacancy >= 0, offers
-        self.log_pay = offers.log_pay[vacancy]
-        rank = np.arange(len(vacancy)) - starts[self.owner] + 1
-        finite = np.isfinite(score)
-        lead = np.where(finite, score, 0)
-        lead = lead + self.most(-lead)
-        usual = (np.add.reduceat(lead, starts) / np.diff(bounds))[self.owner]
-        scored = (usual > 0) & ~self.most(~finite)
-        # Both fall by about 1 down a top 50, but a score that stands out stays far ahead.
-        self.relevance = 1 - np.log(rank) / np.log(50)
-        self.relevance[scored] = lead[scored] / (4 * usual[scored])
-
-        # In a usual list, the first ten of fifty carry about half of the weight.
-        weight = self.known * np.exp(3 * (self.relevance - self.most(self.relevance)))
-        weight /= np.add.reduceat(weight, starts).clip(1e-300)[self.owner]
-        self.weight, self.mean = weight, np.add.reduceat(weight * self.log_pay, starts)
-        self.vectors = vectors = offers.vectors[vacancy]
-        weighted = np.repeat(weight.astype("f4"), np.diff(vectors.indptr)) * vectors.data
-        shape = len(starts), vectors.shape[1]
-        self.profile = sparse.csr_array((weighted, vectors.indices, vectors.indptr[bounds]), shape)
-
-    def most(self, values: np.ndarray) -> np.ndarray:
-        """For each row, the greatest value in its list."""
-        return np.maximum.reduceat(values, self.starts)[self.owner]
-
-    def agreement(self, resumes: sparse.csr_array) -> np.ndarray:
-        """Each vacancy's dot product with the sum of the list's mean vector and the résumé's."""
-        products = np.append(self.vectors.data, np.float32(0))
-        for first in range(0, len(self.starts), 256):  # dense, so a few lists at a time
-            some, ends = slice(first, first + 256), self.profile.indptr[first : first + 257]
-            whole = len(self.starts) <= 256  # slicing is slower than the rest, for one list
-            wanted = (self.profile if whole else self.profile[some]).toarray()
-            wanted[:, : resumes.shape[1]] += (resumes if whole else resumes[some]).toarray()
-            row, span = np.repeat(np.arange(len(wanted)), np.diff(ends)), slice(*ends[[0, -1]])
-            products[span] *= wanted[row, self.vectors.indices[span]]
-        row = np.repeat(np.arange(len(self.owner)), np.diff(self.vectors.indptr))
-        # A vacancy's likeness to itself would only count its rank again.
-        itself = self.weight[row] * self.vectors.data**2
-        alike = np.bincount(row, products[:-1] - itself, len(self.owner))
-        return alike / self.most(alike).clip(
-            0.1
-        )  # a faint likeness is not blown up into a full one
-
-    def merit(self, agreement: np.ndarray, anchor: np.ndarray, budget: Any) -> np.ndarray:
-        """The part of the score that does not depend on the target."""
-        beyond = self.log_pay > anchor[self.owner] + reach(budget)
-        return (1 - budget) * self.relevance + budget * (AGREEMENT * agreement - MISS * beyond)
-
-    def cost(self, target: np.ndarray, budget: Any) -> np.ndarray:
-        return budget * MISS * np.abs(self.log_pay - target[self.owner]) * self.known
-
-
-def reach(budget: Any) -> Any:
-    """The greatest step up from the anchor, in logs. A step down may be twice as large."""
-    return budget / np.maximum(1 - budget, 0.01)
+PLACES = 10  # that are filled anew; the rest stay in the board's order
+RISE = 9  # the most places that a vacancy moves up
+WIDTH = PLACES + RISE  # later places never change
+DEPTH = 50  # of the places whose scores give a list's range
+PLACE_COST = 0.05  # so that the board's order counts even where its scores are all but equal
+PADDING = 1e30  # search libraries fill a short list with scores beyond this
 
 
 @dataclass(frozen=True)
-class Rule:
-    """Three linear readings of a seeker, the log anchor and two leans, and what to do with them.
+class Lists:
+    """The top of each list: a row for each list, and a column for each place."""
 
-    The leans add up to the chance of being a woman, less its mean. One is the part that goes with
-    industry and controls, and the other is the rest, so that two slopes can close two gaps.
-    """
+    vacancy: np.ndarray
+    """Rows of the vacancies, or -1 where the place holds nothing usable."""
+    pay: np.ndarray
+    """NaN where the place holds nothing usable."""
+    drop: np.ndarray
+    """How far the score is below the list's best, as a share of the list's range."""
 
-    of_resume: np.ndarray
-    of_list: np.ndarray
-    of_mean: np.ndarray
-    """A row for the list's mean log pay, and a row of constants."""
-    mean_anchor: float
-    budget: float = 0.0
-    """0 if the lists are left as they are."""
-    lift: float = 0.0
-    slopes: list[float] = field(default_factory=lambda: [0.0, 0.0])
-    tolls: dict[str, float] = field(default_factory=dict)
-    """By id, for the vacancies that would otherwise come first too often."""
-    outcome: str = "no clear gap"
-    gap_before: float = 0.0
-    gap_after: float = 0.0
-    """Among the training seekers, in per cent of men's pay."""
+    @cached_property
+    def distance(self) -> np.ndarray:
+        """From the board's first choice, in score and in places."""
+        return self.drop + PLACE_COST * np.arange(self.drop.shape[1])
 
-    def read(self, lists: Candidates, resumes: sparse.csr_array) -> np.ndarray:
-        of_mean = lists.mean[:, None] * self.of_mean[0] + self.of_mean[1]
-        return resumes @ self.of_resume + lists.profile @ self.of_list + of_mean
-
-    def wish(self, readings: np.ndarray) -> np.ndarray:
-        """The step from the anchor. Gaps are in money, so a step does most where pay is high."""
-        anchor, between, within = readings.T
-        tilt = self.slopes[0] * between + self.slopes[1] * within
-        return np.exp(anchor) / self.mean_anchor * (self.lift + tilt)
-
-    def target(self, readings: np.ndarray) -> np.ndarray:
-        most = reach(self.budget)
-        return readings[:, 0] + self.wish(readings).clip(-2 * most, most)
+    def take(self, rows: np.ndarray | slice, places: int = WIDTH) -> Lists:
+        parts = (self.vacancy, self.pay, self.drop)
+        return Lists(*(part[rows, :places] for part in parts))
 
 
-@dataclass(frozen=True)
-class Reranker:
-    """Call it with lists, their pool and any texts. It is given no gender and no own pay."""
+class Aims(NamedTuple):
+    """What a policy wants of each list."""
 
-    vocabulary: Vocabulary
-    fields: np.ndarray
-    """How each title term goes with each of the training seekers' industries."""
-    rules: list[Rule]
-    """One that reads only the list, then, if there were texts, one that reads the résumé too."""
-    relevance_budget: float
-    level_up: float
-    outcome: str
-    gap_before: float
-    gap_after: float
-    """These three are the last rule's."""
-
-    def __call__(self, lists: pd.DataFrame, pool: pd.DataFrame, texts: Any = None) -> pd.DataFrame:
-        """The same lists in their new order, with a `score`."""
-        vacancy, score, listed = columns_of(lists, pool)
-        order, score = self.reorder(
-            lists.assign(vacancy=vacancy, score=score), self.offers(listed), texts
-        )
-        return lists.assign(vacancy=lists["vacancy"].to_numpy()[order], score=score)
-
-    def reorder(self, lists: pd.DataFrame, offers: Offers, texts: Any) -> tuple[Any, Any]:
-        """`order` for a frame of any size, with a `score` column."""
-        vacancy, score, seeker = (lists[name].to_numpy() for name in ("vacancy", "score", "seeker"))
-        bounds = np.append(starts_of(lists), len(lists))
-
-        def one(block: slice) -> tuple[np.ndarray, np.ndarray]:
-            starts, rows = bounds[block], slice(bounds[block.start], bounds[block.stop])
-            some = Candidates(vacancy[rows], score[rows], starts - rows.start, offers)
-            written = None if texts is None else texts.gather(seeker[starts])
-            order, scores = self.order(some, self.resumes(written, len(starts)))
-            return order + rows.start, scores
-
-        orders, scores = zip(*in_blocks(one, len(bounds) - 1, 2000), strict=True)
-        return np.concatenate(orders), np.concatenate(scores)
-
-    def targets(self, lists: pd.DataFrame, pool: pd.DataFrame, texts: Any = None) -> pd.DataFrame:
-        """By seeker, for each list: `anchor` and `target` as hourly pay, and `lean`."""
-        starts, (vacancy, score, listed) = starts_of(lists), columns_of(lists, pool)
-        seeker = lists["seeker"].to_numpy()[starts]
-        resumes = self.resumes(None if texts is None else texts.gather(seeker), len(seeker))
-        aims, _ = self._aims(Candidates(vacancy, score, starts, self.offers(listed)), resumes)
-        anchor, between, within, target = aims.T
-        found = {"anchor": np.exp(anchor), "lean": between + within, "target": np.exp(target)}
-        return pd.DataFrame(found, pd.Index(seeker, name="seeker"))
-
-    def offers(self, pool: pd.DataFrame) -> Offers:
-        titles = self.vocabulary.vectors(titles_of(pool), titles=True)
-        tolls = [np.append(pool["id"].map(rule.tolls).fillna(0), 0) for rule in self.rules]
-        offers = offers_of(titles, pool["pay"].to_numpy(float), self.fields)
-        return offers._replace(tolls=np.array(tolls, float))
-
-    def resumes(self, texts: Any, count: int) -> sparse.csr_array:
-        if texts is None or len(self.rules) == 1:
-            return sparse.csr_array((count, len(self.vocabulary.weights)), dtype="f4")
-        return self.vocabulary.vectors(terms(split(texts)))
-
-    def order(self, lists: Candidates, resumes: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
-        """The rows in their new order, and falling scores. A vacancy of -1 keeps its place."""
-        aims, which = self._aims(lists, resumes)
-        budget = np.array([rule.budget for rule in self.rules])[which][lists.owner]
-        score = lists.merit(lists.agreement(resumes), aims[:, 0], budget)
-        score -= lists.cost(aims[:, 3], budget)
-        score -= lists.offers.tolls[which[lists.owner], lists.vacancy]
-        points = np.round(score * 1e6).astype(np.int64)  # whole, so that one sort does all lists
-        ranked = np.argsort((lists.owner << 40) - points, kind="stable")
-        order = np.arange(len(score))
-        moves = lists.known & (budget > 0)
-        order[moves] = ranked[moves[ranked]]
-        return order, points[ranked] / 1e6
-
-    def _aims(self, lists: Candidates, resumes: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
-        """Each list's readings and log target, and the rule that gave them."""
-        which = (np.diff(resumes.indptr) > 0) * (len(self.rules) - 1)
-        aims = np.empty((len(which), 4))
-        for i in set(which):
-            read = self.rules[i].read(lists, resumes)
-            aims[which == i] = np.column_stack([read, self.rules[i].target(read)])[which == i]
-        return aims, which
+    target: np.ndarray
+    ceiling: np.ndarray
+    pull: np.ndarray
+    push: np.ndarray
 
 
-def starts_of(lists: pd.DataFrame) -> np.ndarray:
-    """The first row of each list."""
-    keys = lists.filter(["run", "seeker", "session"]).to_numpy()
-    return np.flatnonzero(np.diff(keys, axis=0, prepend=keys[:1] - 1).any(1))
+def lists_of(vacancy: np.ndarray, score: np.ndarray, pay: np.ndarray) -> Lists:
+    """From tables of up to DEPTH places. `pay` is by vacancy, with a last NaN for -1."""
+    usable = vacancy >= 0
+    scored = usable & (np.abs(score) < PADDING)
+    score = np.where(scored, score, np.nan)
+    lowest_yet = np.fmin.accumulate(score, axis=1)
+    best = np.fmax.reduce(score, axis=1)
+    score_range = best - lowest_yet[:, -1]
+    # Scores that are mostly missing, all equal or out of order say nothing about near ties.
+    by_score = (2 * scored.sum(1) > usable.sum(1)) & (score_range > 0)
+    by_score &= ~(score > lowest_yet).any(1)
+
+    vacancy = vacancy[:, :WIDTH]
+    drop = (best[:, None] - score[:, :WIDTH]) / np.where(by_score, score_range, 1)[:, None]
+    drop[~by_score] = np.log(np.arange(1, drop.shape[1] + 1)) / np.log(DEPTH)
+    offered = pay[vacancy]
+    unusable = np.isnan(drop) | np.isnan(offered) | repeats(vacancy)
+    offered[unusable] = np.nan
+    return Lists(np.where(unusable, -1, vacancy), offered, drop)
 
 
-def columns_of(lists: pd.DataFrame, pool: pd.DataFrame) -> tuple[Any, Any, pd.DataFrame]:
-    """Vacancies as rows of the part of the pool that is listed, their scores, and that part."""
-    vacancy = lists["vacancy"].to_numpy()
-    listed = np.bincount(vacancy[vacancy >= 0], minlength=len(pool)) > 0
-    score = lists["score"].to_numpy(float) if "score" in lists else np.zeros(len(lists))
-    return np.append(listed.cumsum() - 1, -1)[vacancy], score, pool[listed]
+def repeats(vacancy: np.ndarray) -> np.ndarray:
+    """Where a list shows a vacancy that it has shown before."""
+    ordered = np.sort(vacancy, axis=1)
+    affected = ((ordered[:, 1:] == ordered[:, :-1]) & (ordered[:, 1:] >= 0)).any(1)
+    found = np.zeros(vacancy.shape, bool)
+    if affected.any():
+        same = vacancy[affected, :, None] == vacancy[affected, None, :]
+        found[affected] = np.tril(same, -1).any(2)
+    return found
+
+
+def held(lists: Lists, aims: Aims, crowded: np.ndarray) -> np.ndarray:
+    """The vacancies that keep their places, while the others move around them."""
+    too_high = (lists.pay > aims.ceiling[:, None]) & (aims.push == 0)[:, None]
+    return (lists.vacancy < 0) | too_high | crowded
+
+
+def costs(lists: Lists, aims: Aims) -> np.ndarray:
+    shortfall = np.log(np.maximum(aims.target[:, None] / lists.pay, 1))
+    cost = lists.distance + aims.pull[:, None] * shortfall
+    if aims.push.any():
+        cost += aims.push[:, None] * np.log(np.maximum(lists.pay / aims.ceiling[:, None], 1))
+    return cost
+
+
+def new_order(
+    lists: Lists, aims: Aims, crowded: np.ndarray, budget: float, places: int = PLACES
+) -> np.ndarray:
+    """For each list and place, the old place (from 0) of the vacancy that now takes it."""
+    free = ~held(lists, aims, crowded)
+    cost = costs(lists, aims)
+    count, width = free.shape
+    each = np.arange(count)
+    order = np.tile(np.arange(width), (count, 1))
+    waiting = free.copy()
+    for place in range(min(places, width)):
+        limit = lists.drop[each, waiting.argmax(1)] + budget
+        near_ties = waiting & (lists.drop <= limit[:, None])
+        near_ties[:, place + RISE + 1 :] = False
+        cheapest = np.where(near_ties, cost, np.inf).argmin(1)
+        chosen = np.where(free[:, place], cheapest, place)
+        order[:, place] = chosen
+        waiting[each, chosen] = False
+    order[:, places:][free[:, places:]] = np.nonzero(waiting)[1]
+    return order

@@ -1,130 +1,147 @@
-"""Choosing a re-ranker's lift, slopes and tolls on the training seekers. It minimises
+"""Tuning each policy on the training seekers' first places."""
 
-    f(|gap|) + 0.5 × |like-for-like gap| + 3 × |change in the kept pay| + 0.1 × (1 − b) × mean step²
-
-The weights put the promise about pay first and the gap second. The last term is the price of moving
-people from their level. f(x) = 0.15 × log(1 + x / 0.15) counts a point at half when 15 remain, so
-large steps are taken to close a gap, but not to dent one that will stay.
-"""
-
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy import optimize
 
-from wagegap.rerank.rule import Candidates, Rule, reach
+from wagegap.rerank import rule
+from wagegap.rerank.policies import LONGEST_STEP, POLICIES, Policy, Readings
+from wagegap.rerank.rule import Lists
 
-CLOSED = 1.5  # per cent: two standard errors of the gap in a full training sample
-CROWDED = 0.02  # of first places, or the share of the candidates' own favourite if that is more
-STEPS = 19  # at which each list's choice is worked out; between them its pay is interpolated
-FURTHEST = 1.5  # in logs: hardly a list holds a vacancy beyond 4.5 times its anchor
+CLOSED = 1.5  # per cent: about two standard errors of the gap in a full training sample
+CROWDED = 0.02  # of first places, or the share of the board's own favourite if that is more
+CROWD = 10  # fewer seekers than this are no crowd
 
 
 @dataclass(frozen=True)
-class Tuning:
-    """Training lists whose first vacancy has pay, and what is known of each one's seeker."""
+class Trial:
+    """One list for each training seeker, on which a policy is tried."""
 
-    lists: Candidates
-    ids: np.ndarray
-    seeker: np.ndarray
+    whole_lists: Lists
+    readings: Readings
     woman: np.ndarray
-    within: np.ndarray
-    """Being a woman, less what industry and controls predict."""
-    readings: np.ndarray
-    """By regressions that did not see the seeker, so they err as new seekers' will."""
-    agreement: np.ndarray
+    """1 for a woman, 0 for a man, and NaN for anyone else."""
+    ids: list[str]
+    """Of the vacancies."""
 
     @cached_property
-    def weight(self) -> np.ndarray:
-        return 1 / np.bincount(self.seeker)[self.seeker]
+    def lists(self) -> Lists:
+        """The places from which the first can be filled."""
+        return self.whole_lists.take(slice(None), rule.RISE + 1)
 
     @cached_property
-    def means(self) -> np.ndarray:
-        """Times a value for each list, it gives women's mean and men's."""
-        return np.array([g * self.weight / self.weight[g].sum() for g in (self.woman, ~self.woman)])
+    def groups(self) -> tuple[np.ndarray, np.ndarray]:
+        return np.flatnonzero(self.woman == 1), np.flatnonzero(self.woman == 0)
 
-    def pay(self, rows: np.ndarray) -> np.ndarray:
-        return np.exp(self.lists.log_pay[rows])
+    def means(self, values: np.ndarray) -> np.ndarray:
+        """Women's and men's."""
+        return np.array([np.nanmean(values[group]) for group in self.groups])
 
-    def gap(self, rows: np.ndarray) -> float:
-        women, men = self.means @ self.pay(rows)
+    def gap(self, pay: np.ndarray) -> float:
+        women, men = self.means(pay)
         return float(100 * (1 - women / men))
 
     def women_ahead(self, values: np.ndarray) -> bool:
         """Whether women's mean is more than two standard errors above men's."""
-        contrast = self.means[0] - self.means[1]
-        errors = contrast * (values - (self.means @ values)[1 - self.woman])
-        return contrast @ values > 2 * np.linalg.norm(np.bincount(self.seeker, errors)) + 1e-9
+        women, men = self.means(values)
+        variance = sum(np.nanvar(values[group], ddof=1) / len(group) for group in self.groups)
+        return bool(women - men > 2 * np.sqrt(variance) + 1e-9 * abs(men))
 
-    def first(self, score: np.ndarray) -> np.ndarray:
-        best = np.flatnonzero(score == self.lists.most(score))
-        return best[np.searchsorted(best, self.lists.starts)]
+    def first_pay(self, policy: Policy, budget: float, limits: np.ndarray) -> np.ndarray:
+        place = first_places(self.lists, self.readings, policy, budget, limits)
+        return self.lists.pay[np.arange(len(place)), place]
 
-    def tune(self, rule: Rule, budget: float, level_up: float) -> Rule:
-        before = self.gap(self.lists.starts)
-        idle = replace(rule, gap_before=before, gap_after=before)
-        if not self.women_ahead(-np.sign(before) * self.pay(self.lists.starts)):
-            return idle
-        best = self.settle(replace(idle, budget=budget), level_up) if budget else idle
-        best = min(idle, best, key=lambda rule: abs(rule.gap_after))
-        if abs(best.gap_after) <= CLOSED:
-            return replace(best, outcome="closed")
-        if not any(map(self.women_ahead, self.readings.T[1:])):
-            return replace(best, outcome="no lean")
-        free = self.settle(replace(idle, budget=1.0), level_up) if budget < 1 else best
-        closable = abs(free.gap_after) <= CLOSED
-        return replace(best, outcome="limited by the budget" if closable else "out of reach")
+    def tune(self, budget: float, level_up: float) -> dict[str, Policy]:
+        return {name: self.tune_one(name, budget, level_up) for name in POLICIES}
 
-    def settle(self, rule: Rule, level_up: float) -> Rule:
-        """Solve, put tolls on the vacancies that this would flood, and solve once more."""
-        lists, tolls = self.lists, np.zeros(len(self.ids) + 1)
-        merit = np.where(
-            lists.known, lists.merit(self.agreement, self.readings[:, 0], rule.budget), -np.inf
-        )
-        most = max(CROWDED * len(self.woman), np.bincount(lists.vacancy[lists.starts]).max(), 10)
+    def tune_one(self, name: str, budget: float, level_up: float) -> Policy:
+        pay = self.lists.pay[:, 0]
+        before = self.gap(pay)
+        towards = float(np.sign(before))
+        lean = self.readings.lean
+        # A lean that does not go with gender in seekers that it has not seen is noise.
+        lean_unit = towards / float(lean.std()) if self.women_ahead(lean) else 0.0
+        typical = float(self.readings.anchor.mean())
+        untouched = Policy(name, "no clear gap", before, before, typical, lean_unit)
+        if name != "level" and not self.women_ahead(-towards * pay):
+            return untouched
+
+        # Holding back crowded vacancies changes the gap, so the policy is then solved again.
+        policy = replace(untouched, strength=1.0 if budget else 0.0)
+        limits = np.full(len(self.ids) + 1, np.inf)
         for _ in range(2):
-            rule = self.solve(rule, merit - tolls[lists.vacancy], level_up)
-            score = merit - lists.cost(rule.target(self.readings), rule.budget)
-            for _ in range(30):
-                first = self.first(score - tolls[lists.vacancy])
-                crowd = np.bincount(lists.vacancy[first], minlength=len(tolls)) / most
-                if crowd.max() <= 1:
-                    break
-                tolls += rule.budget * (crowd > 1) * crowd.clip(max=10) / 3
-            if not tolls.any():
+            if name != "level" and budget:
+                policy = self.solve(policy, budget, level_up, limits)
+            limits = crowding_limits(self.lists, self.readings, policy, budget, limits)
+            if np.isinf(limits).all():
                 break
-        charged = {str(self.ids[i]): float(tolls[i]) for i in np.flatnonzero(tolls)}
-        return replace(rule, tolls=charged, gap_after=self.gap(first))
+        after = self.gap(self.first_pay(policy, budget, limits))
+        crowded = {self.ids[row]: float(limits[row]) for row in np.flatnonzero(limits < np.inf)}
+        policy = replace(policy, gap_after=after, crowded=crowded)
 
-    def solve(self, rule: Rule, merit: np.ndarray, level_up: float) -> Rule:
-        most, anchor = reach(rule.budget), self.readings[:, 0]
-        steps = np.linspace(-min(2 * most, FURTHEST), min(most, FURTHEST), STEPS)
-        costs = (self.lists.cost(anchor + step, rule.budget) for step in steps)
-        table = np.column_stack([self.pay(self.first(merit - cost)) for cost in costs])
-        old, rows = self.means @ self.pay(self.lists.starts), np.arange(len(table))
-        keep = np.where(old == old.max(), level_up, 1 - level_up)
-        like = self.within * self.weight / (self.within**2 @ self.weight + 1)
-        # A lean that does not go with gender in new seekers is noise, and goes unused.
-        towards = np.sign(rule.gap_before)
-        unit = [towards / x.std() if self.women_ahead(x) else 0 for x in self.readings.T[1:]]
+        if name == "level":
+            return replace(policy, outcome="levelled")
+        if abs(after) >= abs(before) - 0.1:
+            return replace(untouched, outcome="out of reach" if lean_unit else "no lean")
+        return replace(policy, outcome="closed" if abs(after) <= CLOSED else "narrowed")
 
-        def tried(x: np.ndarray) -> Rule:
-            return replace(rule, lift=float(x[0]), slopes=(x[1:] * unit).tolist())
+    def solve(self, policy: Policy, budget: float, level_up: float, limits: np.ndarray) -> Policy:
+        """With the least strength that closes the gap, or with full strength if none does."""
+        old = self.means(self.lists.pay[:, 0])
+        # `level_up` says whose mean pay stays as it was: the group ahead's, or the other's.
+        kept = np.where(old == old.max(), level_up, 1 - level_up)
 
-        def loss(x: np.ndarray) -> float:
-            wish = tried(x).wish(self.readings)
-            place = ((wish - steps[0]) / (steps[1] - steps[0])).clip(0, STEPS - 1.001)
-            low, part = place.astype(int), place % 1
-            pay = table[rows, low] * (1 - part) + table[rows, low + 1] * part
-            new = self.means @ pay
-            errors = np.array([new[1] - new[0], like @ pay, keep @ (new - old)]) / old.max()
-            # Levelling up promises no loss. A gain counts just enough to keep the lift small.
-            errors[2] -= 0.98 * level_up * max(errors[2], 0)
-            sizes = np.hypot(errors, CLOSED / 100)  # |error|, rounded off where it is mere noise
-            sizes[0] = 0.15 * np.log1p(sizes[0] / 0.15)
-            return sizes @ [1, 0.5, 3] + 0.1 * (1 - rule.budget) * np.mean(wish**2)
+        def at(strength: float) -> Policy:
+            tried = replace(policy, strength=strength, shift=0.0)
+            if policy.name != "parity" or not strength:
+                return tried
 
-        bounds = [(None, None), (0, None), (0, None)]  # never a tilt against the group behind
-        found = optimize.minimize(loss, np.zeros(3), bounds=bounds, options={"eps": 1e-4}, tol=1e-6)
-        return tried(found.x)
+            def gain(shift: float) -> float:
+                pay = self.first_pay(replace(tried, shift=shift), budget, limits)
+                return float(kept @ (self.means(pay) - old))
+
+            return replace(tried, shift=root(gain, -LONGEST_STEP, LONGEST_STEP))
+
+        def overshoot(strength: float) -> float:
+            gap = self.gap(self.first_pay(at(strength), budget, limits))
+            return float(-np.sign(policy.gap_before) * gap)
+
+        return at(root(overshoot, 0.0, 1.0))
+
+
+def root(rising: Callable[[float], float], low: float, high: float) -> float:
+    """Where a rising function is zero, or else the end that comes nearest."""
+    known = {end: rising(end) for end in (low, high)}
+    if known[low] >= 0 or known[high] <= 0:
+        return low if known[low] >= 0 else high
+    return optimize.brentq(lambda x: known[x] if x in known else rising(x), low, high, xtol=0.005)
+
+
+def first_places(
+    lists: Lists, readings: Readings, policy: Policy, budget: float, limits: np.ndarray
+) -> np.ndarray:
+    crowded = lists.distance > limits[lists.vacancy]
+    return rule.new_order(lists, policy.aims(readings), crowded, budget, places=1)[:, 0]
+
+
+def crowding_limits(
+    lists: Lists, readings: Readings, policy: Policy, budget: float, limits: np.ndarray
+) -> np.ndarray:
+    """A vacancy that would come first too often rises only in the lists where it is nearest."""
+    limits = limits.copy()
+    each = np.arange(len(lists.vacancy))
+    favourite = np.bincount(lists.vacancy[:, 0] + 1)[1:].max(initial=0)
+    most = int(max(CROWDED * len(each), favourite, CROWD))
+    while True:
+        place = first_places(lists, readings, policy, budget, limits)
+        first = lists.vacancy[each, place]
+        distance = lists.distance[each, place]
+        crowded = np.flatnonzero(np.bincount(first + 1)[1:] > most)
+        if not len(crowded):
+            return limits
+        for row in crowded:
+            one_too_many = np.sort(distance[first == row])[most]
+            limits[row] = np.nextafter(one_too_many, 0)

@@ -1,0 +1,77 @@
+"""The three policies: what each asks of the rule, given a list's anchor and lean."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from wagegap.rerank.rule import Aims
+
+POLICIES = ("lift", "level", "parity")
+DEFAULT_BUDGET = 0.5
+NO_ONE_LESS = (
+    "No one is offered less: any number of a seeker's first places pay at least as much in total "
+    "as before."
+)
+PROMISES = {
+    "lift": NO_ONE_LESS,
+    "level": f"{NO_ONE_LESS} No stand-in for gender is used.",
+    "parity": "The gap is closed as far as near ties allow, and some people are offered less.",
+}
+
+# A place that pays 10% nearer to the target is worth half of a list's range of scores.
+PULL = 5.0
+PUSH = 2.5  # weaker, so that `parity` offers less only where that does much for the gap
+HEADROOM = {"lift": 1.16, "level": 1.25, "parity": 1.16}  # the ceiling over the target
+STEP = 0.32  # in log pay, for a lean of one standard deviation at the typical anchor
+LONGEST_STEP = 0.5  # so no target is over 1.65 times the anchor, or under 0.61 times
+LIFT_FROM = -0.25  # the lean, in standard deviations, at which `lift` starts to act
+
+
+class Readings(NamedTuple):
+    """What the re-ranker makes of each list and its résumé."""
+
+    anchor: np.ndarray
+    """The pay that people with this profile earn."""
+    lean: np.ndarray
+    """The chance of being a woman, less the share of women."""
+
+
+@dataclass(frozen=True)
+class Policy:
+    """One policy, as tuned on the training seekers."""
+
+    name: str
+    outcome: str
+    gap_before: float
+    gap_after: float
+    """Of first places among the training seekers, in per cent of men's pay."""
+    typical_anchor: float
+    lean_unit: float
+    """One over the lean's standard deviation. Negative if men are behind; 0 if it is noise."""
+    strength: float = 0.0
+    """From 0, which leaves the lists as they are, to 1."""
+    shift: float = 0.0
+    """`parity`'s step for everyone, in log pay. It keeps the promise of `level_up`."""
+    crowded: dict[str, float] = field(default_factory=dict)
+    """For a vacancy that would come first too often: the distance beyond which it stays put."""
+
+    def aims(self, readings: Readings) -> Aims:
+        """Each of them is continuous in the lean."""
+        behind = readings.lean * self.lean_unit
+        # The gap is in money, so a step of one per cent does most where pay is high.
+        unit_step = STEP * readings.anchor / self.typical_anchor
+        force = np.full(len(behind), self.strength)
+        push = np.zeros(len(behind))
+        match self.name:
+            case "level":
+                step = np.zeros(len(behind))
+            case "lift":
+                force *= (behind - LIFT_FROM).clip(0, 1)
+                step = force * unit_step
+            case _:
+                step = self.shift + self.strength * behind * unit_step
+                force = np.minimum(4 * force, 1)  # a small gap needs only a light touch
+                push = PUSH * force
+        target = readings.anchor * np.exp(step.clip(-LONGEST_STEP, LONGEST_STEP))
+        return Aims(target, target * HEADROOM[self.name], PULL * force, push)
