@@ -1,6 +1,8 @@
 import json
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,6 +13,7 @@ from wagegap.inputs.check import describe, require_enough
 from wagegap.inputs.deploy import read_pool, read_resumes
 from wagegap.inputs.spec import PoolFilter, ResumeFile, VacancyFile
 
+CASES = Path(__file__).with_name("cases")
 PAY = "€ 20 per uur"
 PEOPLE = {"text": ["a", "b"], "gender": ["F", "M"]}
 
@@ -221,3 +224,71 @@ def test_own_pay_has_the_week_and_currency_of_the_pool(study):
 def test_unit_and_total_rows_are_counted(study):
     corpus = study(vacancies={"title": ["", "Cook", "Total"], "pay": ["(EUR)", PAY, "20"]})
     assert corpus.summary["vacancies"]["excluded"] == {"a row of totals or units": 2}
+
+
+def test_vacancies_without_pay_follow_the_pool(study):
+    jobs = {
+        "id": [*"abcd"],
+        "text": ["x" * 900, "nurse", "cook", "clerk"],
+        "pay": ["competitive", PAY, None, None],
+        "pay_estimate": ["52000", "41600", "€ 30 per uur", "52000"],
+        "industries": ["CARE", "Care", "Law", "Law"],
+        "level": [1, 1, 1, 2],
+    }
+    keys = {"pay_estimate_period": "year"}
+    corpus = study(vacancies=jobs, v=keys, pool={"where": {"level": 1}})
+    found = corpus.vacancies.fillna({"pay": 0})
+    assert found[["id", "pay", "pay_estimate", "industry"]].to_numpy().tolist() == [
+        ["b", 20, 20, "Care"],
+        ["a", 0, 25, "Care"],
+        ["c", 0, 30, "Law"],
+    ]
+    assert len(found["text"][1]) == 400 and corpus.pool["id"].tolist() == ["b"]
+    with pytest.raises(Refusal, match="`pay_estimate_period`"):
+        study(vacancies=jobs | {"pay_estimate": 52000})
+
+
+def test_a_corpus_pickles_as_its_folder(study):
+    corpus = study()
+    before = pickle.dumps(corpus)
+    assert pickle.loads(before).vacancies.equals(corpus.vacancies)
+    assert pickle.dumps(corpus) == before
+
+
+def test_one_industry_in_two_unicode_forms(study):
+    columns = {"gender": "gender", "industries": "field"}
+    corpus = study(r={"path": str(CASES / "accents.csv"), "columns": columns})
+    assert corpus.industries == ["Caf\u00e9"]
+
+
+def test_of_several_pay_components_the_wage_counts(study, tmp_path):
+    columns = {"pay_min": "parts.minValue", "pay_max": "parts.maxValue"}
+    columns["pay_period"] = "parts.interval"
+    corpus = study(v={"path": str(CASES / "components.json"), "columns": columns})
+    assert corpus.pool["pay"].tolist() == [27.5, 27.5]
+
+    salary = {"interval": "1 YEAR", "minValue": 41600, "maxValue": 41600}
+    jobs = [[{"minValue": 0.1}, salary], [salary, salary | {"minValue": 9000}], []]
+    (tmp_path / "a.json").write_text(json.dumps([{"parts": parts} for parts in jobs]))
+    corpus = study(v={"path": str(tmp_path / "a.json"), "columns": columns})
+    assert corpus.pool["pay"].tolist() == [20]
+    assert corpus.summary["vacancies"]["outside_pool"] == {"unreadable pay": 1, "no pay": 1}
+
+
+@pytest.mark.parametrize("key", ["pay_min", "pay"])
+@pytest.mark.parametrize("mark", [".", ","])
+@pytest.mark.parametrize("block", [1, 10_000])
+def test_a_file_has_one_decimal_mark(study, monkeypatch, key, mark, block):
+    monkeypatch.setattr("wagegap.inputs.readers.grids.BLOCK", block)
+    pay = [amount.replace(".", mark) for amount in ["15.125"] * 5 + ["16.5", "15.125", "n/a"]]
+    hourly = {"pay_period": "hour"}
+    corpus = study({"gender": [*"FM"] * 4, "pay": pay}, {key: pay}, r=hourly, v=hourly)
+    right = [15.125] * 5 + [16.5, 15.125]
+    assert corpus.pool["pay"].tolist() == corpus.seekers["own_pay"][:7].tolist() == right
+
+
+def test_another_column_may_show_the_decimal_mark(study):
+    jobs = {"pay_min": ["15.125"], "pay_max": ["16.5"]}
+    assert study(vacancies=jobs, v={"pay_period": "hour"}).pool["pay"].tolist() == [15.8125]
+    with pytest.raises(Refusal, match="15.125 can be read two ways"):
+        study(vacancies={"pay_min": ["15.125", "16.5", "17,5"]}, v={"pay_period": "hour"})

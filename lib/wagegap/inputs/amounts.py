@@ -6,6 +6,7 @@ import polars as pl
 
 from wagegap.inputs.pay.hourly import hourly_pay
 from wagegap.inputs.readers.cells import Batch
+from wagegap.inputs.readers.numbers import TWO_WAYS
 from wagegap.inputs.spec import VacancyColumns, VacancyFile
 
 BARE_NUMBER = r"^[-+]?[\d.,]*\d(?:[eE]\+?\d+)?$"
@@ -20,7 +21,7 @@ def amounts_and_words(batch: Batch, column: str) -> pl.DataFrame:
     is_number = cells.str.contains(BARE_NUMBER).fill_null(False)
     numbers = replace(batch, frame=cells.set(~is_number, None).to_frame(column))
     return pl.DataFrame(
-        {AMOUNT: numbers.numbers(column, money=True), WORDS: cells.set(is_number, None)}
+        {AMOUNT: numbers.numbers(column, money=True, words=True), WORDS: cells.set(is_number, None)}
     )
 
 
@@ -50,6 +51,8 @@ def stated_pay(batch: Batch, spec: VacancyFile) -> pl.DataFrame:
     The one component that is plausible as a wage counts. If several are, the pay is unread.
     """
     columns = spec.columns
+    if columns.pay and not (columns.pay_min or columns.pay_max):
+        return _pay_as_text(batch, spec, columns.pay)
     mapped = {columns.pay_min, columns.pay_max, columns.pay_period, columns.currency}
     listed = [name for name in mapped if name and batch.holds_lists(name)]
     if not {columns.pay_min, columns.pay_max} & set(listed):
@@ -64,3 +67,15 @@ def stated_pay(batch: Batch, spec: VacancyFile) -> pl.DataFrame:
         .unique("owner", keep="first", maintain_order=True)
         .drop("owner")
     )
+
+
+def _pay_as_text(batch: Batch, spec: VacancyFile, column: str) -> pl.DataFrame:
+    """Free text is read cell by cell, but only the file can say what a bare 15.125 is."""
+    cells = batch.text(column)
+    unclear = (cells.str.contains(BARE_NUMBER) & cells.str.contains(TWO_WAYS)).fill_null(False)
+    if not unclear.any():
+        return hourly_pay(batch, spec)
+    amounts = amounts_and_words(batch, column)[AMOUNT].set(~unclear, None)
+    frame = batch.frame.with_columns(amounts, cells.set(unclear, None).alias(WORDS))
+    columns = spec.columns.model_copy(update={"pay": WORDS, "pay_min": AMOUNT})
+    return hourly_pay(replace(batch, frame=frame), spec.model_copy(update={"columns": columns}))

@@ -9,7 +9,8 @@ from wagegap.inputs.corpus import Corpus
 from wagegap.inputs.log import Log
 from wagegap.inputs.shards import itemise
 
-INDUSTRIES_SHOWN, FILES_SHOWN = 40, 10
+INDUSTRIES_SHOWN = 40
+FILES_SHOWN = 10
 
 
 def require_enough(corpus: Corpus, each_gender: int = 10) -> None:
@@ -38,8 +39,12 @@ def _spread(pay: pd.Series) -> dict[str, float] | None:
 
 def describe(corpus: Corpus, logs: dict[str, Log]) -> str:
     """The files read, the ledgers, the groups, and the pay with examples of its reading."""
-    resumes, vacancies = corpus.summary["resumes"], corpus.summary["vacancies"]
-    facts, own = as_json(corpus, logs), resumes.get("own_pay")
+    resumes = corpus.summary["resumes"]
+    vacancies = corpus.summary["vacancies"]
+    facts = as_json(corpus, logs)
+    own_pay = ""
+    if own := resumes.get("own_pay"):
+        own_pay = f"{itemise({'read': own['read']} | own['unread'])}\n{_figures(facts['own_pay'])}"
     examples = corpus.pay_examples.assign(stated=lambda frame: frame["stated"].str[:60])
     sections = {
         **{f"Read as {role}": _files(files) for role, files in facts["sources"].items()},
@@ -51,8 +56,8 @@ def describe(corpus: Corpus, logs: dict[str, Log]) -> str:
         f"Gender ({corpus.summary['gender_source']})": itemise(resumes["by_gender"]),
         f"Industries ({len(corpus.industries)})": _industries(corpus),
         "Controls and attributes": _groups(corpus.seekers),
-        "Own hourly pay": own
-        and f"{itemise({'read': own['read']} | own['unread'])}\n{_figures(facts['own_pay'])}",
+        "Left out": "\n".join(corpus.notes),
+        "Own hourly pay": own_pay,
         f"Hourly pay in the pool ({corpus.summary['currency'] or 'currency not stated'})": (
             _figures(facts["pay"])
         ),
@@ -73,9 +78,11 @@ def _files(files: dict[str, Any]) -> str:
     lines = []
     for path, used in list(files.items())[:FILES_SHOWN]:
         columns = (f"{key}: {' + '.join(names)}" for key, names in used["columns"].items())
-        lines += [path + (f", sheet {used['sheet']}" if used["sheet"] else "")]
-        lines += ["  " + ", ".join(columns)]
-    return "\n".join(lines + [f"and {len(files) - FILES_SHOWN} more"] * (len(files) > FILES_SHOWN))
+        lines.append(f"{path}, sheet {used['sheet']}" if used["sheet"] else path)
+        lines.append("  " + ", ".join(columns))
+    if len(files) > FILES_SHOWN:
+        lines.append(f"and {len(files) - FILES_SHOWN} more")
+    return "\n".join(lines)
 
 
 def _groups(seekers: pd.DataFrame) -> str:

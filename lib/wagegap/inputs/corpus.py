@@ -114,14 +114,16 @@ class Corpus:
     @cached_property
     def ledger(self) -> pd.DataFrame:
         """Each `step` from the rows read to those used, with its `rows` and those `remaining`."""
-        resumes, vacancies = self.summary["resumes"], self.summary["vacancies"]
+        resumes = self.summary["resumes"]
+        vacancies = self.summary["vacancies"]
         lines = []
-        for name, first, start, reasons in [
+        for name, first_step, remaining, reasons in [
             ("résumés", "read", resumes["read"], resumes["excluded"]),
             ("vacancies", "read", vacancies["read"], vacancies["excluded"]),
             ("pool", "vacancies kept", vacancies["kept"], vacancies["outside_pool"]),
         ]:
-            lines.append((name, first, start, start))
+            lines.append((name, first_step, remaining, remaining))
             for reason, rows in reasons.items():
-                lines.append((name, reason, rows, lines[-1][-1] - rows))
+                remaining -= rows
+                lines.append((name, reason, rows, remaining))
         return pd.DataFrame(lines, columns=["input", "step", "rows", "remaining"])

@@ -10,7 +10,7 @@ import polars as pl
 
 from wagegap.errors import Refusal
 from wagegap.inputs.corpus import Corpus
-from wagegap.inputs.prepare import prepare_vacancies
+from wagegap.inputs.pool import prepare_pool
 from wagegap.inputs.readers.cells import Batch
 from wagegap.inputs.readers.header import Wanted
 from wagegap.inputs.readers.tables import all_batches
@@ -47,13 +47,18 @@ def _clean(batch: Batch, spec: ResumeFile, tally: Counter[str]) -> pl.DataFrame:
     return with_content(common(batch, spec, tally))
 
 
-def read_pool(vacancies: VacancyFile, pool: PoolFilter) -> Read:
-    """What `Corpus.pool` would be, any vectors of the user's, and the other rows by reason."""
+def read_pool(vacancies: VacancyFile, pool: PoolFilter, unpaid: bool = False) -> Read:
+    """What `Corpus.pool` would be, any vectors of the user's, and the other rows by reason.
+
+    With `unpaid`, the frame is what `Corpus.vacancies` would be. Its `attrs` has the `currency`.
+    """
     with TemporaryDirectory() as folder:
-        summary = prepare_vacancies(vacancies, pool, Path(folder), in_turn, [])
+        summary = prepare_pool(vacancies, pool, Path(folder), in_turn, []).summary
         corpus = Corpus(Path(folder))
+        frame = corpus.vacancies if unpaid else corpus.pool
+        frame.attrs["currency"] = summary["currency"]
         vectors = None if corpus.pool_vectors is None else np.array(corpus.pool_vectors)
-        return corpus.pool, vectors, summary["excluded"] | summary["outside_pool"]
+        return frame, vectors, summary["excluded"] | summary["outside_pool"]
 
 
 def without_absent_filters(

@@ -2,15 +2,23 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from unicodedata import normalize
 
 import numpy as np
 import polars as pl
 
 from wagegap.errors import Refusal
 from wagegap.inputs.readers.cells import MISSING, NO, YES, Batch, fold
+from wagegap.inputs.readers.dates import MONTHS, TIME_OF_DAY, read_date
 from wagegap.inputs.spec import ResumeFile, VacancyFile, listed
 
 MAX_GRADES = 12  # more distinct numbers than this are a scale, in which a word is a slip
+MAX_CODES = 1_000
+LIKE_DATE = (
+    r"(?i)^(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|(?:19|20)\d\d[-/](?:0[1-9]|1[0-2])$"
+    rf"|(?:\d\d?[ -](?:{'|'.join(MONTHS)})\w*\.?[ -]|(?:{'|'.join(MONTHS)})\w*\.? \d\d?,? )\d\d)"
+)
 MAX_COMMAS = 6  # within one name
 # "None" answers a question about health or degrees, so there it is a group like any other.
 NO_ANSWER = MISSING - {"none"} | {"unknown", "onbekend", "not stated", "prefer not to say"}
@@ -20,7 +28,7 @@ _UNIT = "\x1f"  # joins names that the file already keeps apart, so they are not
 def group_cells(batch: Batch, columns: str | list[str] | None) -> pl.Series:
     """One text a row, whether the file has delimited text, lists or yes/no columns."""
     if isinstance(columns, list) and len(columns) > 1:
-        ticks = pl.DataFrame({name: batch.read(name, _ticked, pl.Boolean) for name in columns})
+        ticks = pl.DataFrame({name: batch.read(name, ticked, pl.Boolean) for name in columns})
         names = [pl.when(ticks[name]).then(pl.lit(name + _UNIT)) for name in columns]
         return ticks.select(pl.concat_str(names, ignore_nulls=True)).to_series()
     column = listed(columns)[0] if columns else None
@@ -28,9 +36,9 @@ def group_cells(batch: Batch, columns: str | list[str] | None) -> pl.Series:
     return cells + _UNIT if column and batch.frame[column].dtype.is_nested() else cells
 
 
-def _ticked(cell: str) -> bool:
+def ticked(cell: str) -> bool:
     if fold(cell) not in YES | NO:
-        raise ValueError("each of a list of industry columns must hold yes or no (1 or 0).")
+        raise ValueError("the column must hold yes or no (1 or 0).")
     return fold(cell) in YES
 
 
@@ -80,7 +88,7 @@ def _spelled(
     spellings = {_key(name): name for name in known}
 
     def spell(name: str) -> str:
-        name = " ".join(name.replace(";", ",").split())
+        name = " ".join(normalize("NFC", name).replace(";", ",").split())
         return spellings.setdefault(_key(name), name)
 
     return {
@@ -99,18 +107,49 @@ def attribute(cells: pl.Series) -> pl.Series:
     return _named(cells, _answers(cells))
 
 
-def control(cells: pl.Series, numbers: pl.Series, spec: ResumeFile) -> pl.Series:
-    """The numbers if the column holds nothing else, and otherwise its categories."""
-    words = cells.filter(numbers.is_null() & ~cells.str.to_lowercase().is_in(NO_ANSWER | MISSING))
+def control(cells: pl.Series, numbers: pl.Series, where: str) -> pl.Series:
+    """The numbers if the column holds nothing else, its dates as years, or else its categories.
+
+    Args:
+        cells: The column as text.
+        numbers: The cells that are numbers.
+        where: How a message names the column.
+    """
+    answered = cells.set(cells.str.to_lowercase().is_in(NO_ANSWER | MISSING), None)
+    words = answered.filter(numbers.is_null()).drop_nulls()
     if words.is_empty():
         return numbers.alias(cells.name)
+    if 2 * words.str.contains(LIKE_DATE).sum() > answered.count():
+        return _years(answered, where)
     if numbers.count() > len(words) and numbers.drop_nulls().n_unique() > MAX_GRADES:
         raise Refusal(
-            f"{spec.label}, column {cells.name.removeprefix('control:')!r}: most cells are numbers, "
-            f"but {len(words):,} are not, such as {words[0][:20]!r}. Correct or empty those."
+            f"{where}: most cells are numbers, but {len(words):,} are not, such as "
+            f"{words[0][:20]!r}. Correct or empty those."
         )
     cells = cells.fill_null("")
-    return _named(cells, {cell: [cell] for cell in cells.unique(maintain_order=True)})
+    categories = _named(cells, {cell: [cell] for cell in cells.unique(maintain_order=True)})
+    alone = categories.is_unique().sum()
+    if alone > max(len(cells) / 2, MAX_GRADES * 4):
+        raise Refusal(
+            f"{where}: {alone:,} of {len(cells):,} seekers share their value with nobody, so it "
+            "cannot show who is alike. Give a number, a date or a broader category."
+        )
+    return categories
+
+
+def _years(cells: pl.Series, where: str) -> pl.Series:
+    """Dates as years and fractions. The column must show whether the day or the month is first."""
+    days = cells.str.replace(TIME_OF_DAY, "").str.replace(r"^(\d{4}[-/]\d\d?)$", "$1-1")
+    distinct = days.drop_nulls().unique(maintain_order=True).to_list()
+    readings = []
+    for day_first in (True, False):
+        with suppress(ValueError):
+            readings.append([read_date(day, day_first) for day in distinct])
+    if not readings or readings[0] != readings[-1]:
+        problem = "either the day or the month may come first" if readings else "some are not"
+        raise Refusal(f"{where}: most cells are dates, but {problem}. Write them as 2024-01-31.")
+    years = [1 + day.toordinal() / 365.2425 for day in readings[0]]
+    return days.replace_strict(distinct, years, return_dtype=pl.Float64)
 
 
 def industry_names(

@@ -18,7 +18,8 @@ from wagegap.inputs.spec import ResumeFile, VacancyFile
 
 MapTasks = Callable[[Callable[..., Any], list[tuple[Any, ...]], str], list[Any]]
 Cleaner = Callable[..., pl.DataFrame]
-DUPLICATE, CONFLICT = "duplicate", "conflicting rows under one id"
+DUPLICATE = "duplicate"
+CONFLICT = "conflicting rows under one id"
 
 
 def in_turn(function: Callable[..., Any], tasks: list[tuple[Any, ...]], label: str) -> list[Any]:
@@ -45,6 +46,7 @@ class Shards:
     excluded: Counter[str] = field(default_factory=Counter)
     anonymised: Counter[str] = field(default_factory=Counter)
     sources: dict[str, Any] = field(default_factory=dict)
+    corrections: list[pl.Expr] = field(default_factory=list)  # what only the whole input showed
 
     @property
     def kept(self) -> int:
@@ -59,7 +61,7 @@ class Shards:
         for path, start in self.starts.items():
             row = pl.col("row").cast(pl.Int64) + start
             ids = pl.coalesce("id", (row + 1).cast(pl.String))
-            yield pl.scan_parquet(path, glob=False).with_columns(ids, row=row)
+            yield pl.scan_parquet(path, glob=False).with_columns(ids, *self.corrections, row=row)
 
     def collect(self, *columns: Any) -> pl.DataFrame:
         return pl.concat(scan.select(*columns).collect() for scan in self.scans())
@@ -120,19 +122,28 @@ def _drop_repeats(shards: Shards, spec: ResumeFile | VacancyFile, map_tasks: Map
     conflict = pl.col("content").n_unique().over("id") > 1
     reasons = first_reason({CONFLICT: conflict, DUPLICATE: ~pl.col("id").is_first_distinct()})
     dropped = rows.sort("outside", "row").select("row", why=reasons).drop_nulls().sort("row")
-    if 2 * (n := count(dropped["why"])[CONFLICT]) > shards.kept:
+    conflicts = count(dropped["why"])[CONFLICT]
+    if 2 * conflicts > shards.kept:
         raise Refusal(
-            f"{spec.label}, column {spec.columns.id!r}: {n:,} rows share an id with "
+            f"{spec.label}, column {spec.columns.id!r}: {conflicts:,} rows share an id with "
             "a row that differs. Map a unique column as `id`, or leave `id` out."
         )
     shards.excluded += count(dropped["why"])
-    starts, gone = list(shards.starts.values()), dropped["row"].to_numpy()
-    parts = zip(shards.starts, starts, np.split(gone, gone.searchsorted(starts[1:])), strict=True)
-    if tasks := [(path, part - start) for path, start, part in parts if len(part)]:
+    tasks = []
+    ends = [*list(shards.starts.values())[1:], shards.read]
+    gone = dropped["row"].to_numpy()
+    for (path, start), end in zip(shards.starts.items(), ends, strict=True):
+        in_shard = gone[gone.searchsorted(start) : gone.searchsorted(end)]
+        if len(in_shard):
+            tasks.append((path, in_shard - start))
+    if tasks:
         map_tasks(_drop_rows, tasks, "Dropping repeats")
     shards.starts = {path: start for path, start in shards.starts.items() if path.exists()}
 
 
 def _drop_rows(path: Path, rows: np.ndarray) -> None:
     kept = pl.read_parquet(path.read_bytes()).filter(~pl.col("row").is_in(rows.tolist()))
-    _save(kept, path) if len(kept) else path.unlink()
+    if len(kept):
+        _save(kept, path)
+    else:
+        path.unlink()

@@ -1,13 +1,16 @@
 """The user's own embeddings, from a list column or an .npy file."""
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from wagegap.errors import Refusal
 from wagegap.inputs.readers.cells import Batch
-from wagegap.inputs.spec import ResumeFile, VacancyFile
+from wagegap.inputs.readers.files import fetch
+from wagegap.inputs.shards import Shards
+from wagegap.inputs.spec import ResumeFile, VacancyFile, bare
 
 _NOT_FINITE = "the vector is missing, or holds NaN or infinity. Embed this row again or remove it."
 
@@ -30,13 +33,31 @@ def vector_cells(batch: Batch, column: str) -> pl.Series:
     return cells
 
 
+def save_vectors(
+    spec: ResumeFile | VacancyFile, shards: Shards, keep: pl.Expr, rows: int, path: Path
+) -> np.ndarray | None:
+    """Writes the vectors of the `rows` rows to `keep` as an .npy file, and opens it."""
+    path.unlink(missing_ok=True)
+    if not has_vectors(spec):
+        return None
+    column = "vector" if spec.columns.vector else "row"
+    frames = (scan.filter(keep).select(column).collect() for scan in shards.scans())
+    with path.open("wb") as file:  # not a memory map: a full disk must raise, not crash
+        for block in own_vectors(spec, filter(len, frames), shards.read):
+            if not file.tell():
+                header = {"descr": "<f4", "fortran_order": False, "shape": (rows, block.shape[1])}
+                np.lib.format.write_array_header_1_0(file, header)
+            file.write(block.tobytes())
+    return np.load(path, mmap_mode="r")
+
+
 def own_vectors(
     spec: ResumeFile | VacancyFile, frames: Iterable[pl.DataFrame], read: int
 ) -> Iterator[np.ndarray]:
     """The vectors of each frame's rows, whose `row` counts from 0 over the `read` rows."""
     if spec.vectors and spec.columns.vector:
         raise Refusal(f"{spec.label}: give either `vectors` or `columns.vector`, not both.")
-    stored = _load(spec.vectors, read) if spec.vectors else None
+    stored = _load(fetch(spec.vectors), read) if spec.vectors else None
     widths = set()
     for frame in frames:
         if stored is None:
@@ -44,7 +65,8 @@ def own_vectors(
         else:
             block = stored[frame["row"].to_numpy()].astype(np.float32)
             if len(bad := np.flatnonzero(~np.isfinite(block).all(axis=1))):
-                raise Refusal(f"{spec.vectors}, row {frame['row'][int(bad[0])] + 1}: {_NOT_FINITE}")
+                row = frame["row"][int(bad[0])] + 1
+                raise Refusal(f"{bare(str(spec.vectors))}, row {row}: {_NOT_FINITE}")
         widths.add(block.shape[1])
         if len(widths) > 1:
             raise Refusal(f"{spec.label}: vectors of sizes {sorted(widths)}. Use one model.")

@@ -2,27 +2,30 @@
 
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import date, timedelta
 from pathlib import Path
 from typing import Any, NoReturn
+from unicodedata import normalize
 
 import numpy as np
 import polars as pl
 
 from wagegap.errors import Refusal
-from wagegap.inputs.pay.parsing import decimal_mark, to_number
+from wagegap.inputs.readers.dates import TIME_OF_DAY, read_date
+from wagegap.inputs.readers.numbers import (
+    THOUSANDS,
+    TWO_WAYS,
+    marks_shown,
+    plain_numbers,
+    read_number,
+)
 from wagegap.inputs.spec import Where, listed
 
 MISSING = {"", "-", "--", "?", "na", "n/a", "#n/a", "nan", "null", "none", "nvt", "n.v.t.", "\\n"}
-FILTERED, NOTE = "left out by the file's filter", "a row of totals or units"
+FILTERED = "left out by the file's filter"
+NOTE = "a row of totals or units"
 YES = {"true", "yes", "y", "t", "1", "x", "ja", "j", "waar", "on"}
 NO = {"false", "no", "n", "f", "0", "nee", "onwaar", "off"}
-_MONTHS = "jan feb mar|maa|mrt apr may|mei jun jul aug sep oct|okt nov dec".split()  # noqa: SIM905
-_NUMBER = re.compile(
-    r"(?:[€£$]|[A-Z]{3})?\s*([-+]?[\d.,][\d.,\s']*)([kK]?)-?\s*(?:[€£$]|[A-Z]{3})?"
-)
 
 
 def as_text(value: Any) -> str:
@@ -38,7 +41,9 @@ def as_column(values: list[Any]) -> pl.Series:
     if kinds <= {str}:
         return pl.Series(values, dtype=pl.String)
     if list in kinds:
-        lists = [value if type(value) is list else [value] for value in values]
+        lists = [value if type(value) is list else listed(value) for value in values]
+        if {type(item) for items in lists for item in items} - {int, type(None)} == {float}:
+            return pl.Series(lists, dtype=pl.List(pl.Float64), strict=False)
         return pl.Series([list(map(as_text, items)) for items in lists], dtype=pl.List(pl.String))
     if float in kinds and kinds <= {int, float}:
         return pl.Series([None if v == "" else v for v in values], dtype=pl.Float64, strict=False)
@@ -46,14 +51,24 @@ def as_column(values: list[Any]) -> pl.Series:
 
 
 def fold(value: Any) -> str:
-    """A value without its case, its spacing, or the noughts that exports add."""
-    text = " ".join(as_text(value).casefold().split())
+    """A value without its case, spacing and Unicode form, or the noughts that exports add."""
+    text = " ".join(normalize("NFKC", as_text(value)).casefold().split())
     return re.sub(r"^(-?\d+)[.,]00?$|[ t]00:00:00(?:\.0+)?$", r"\1", text)
 
 
-def first_reason(reasons: dict[str, Any]) -> pl.Expr:
+def trimmed_text(cells: pl.Series, joiner: str = "; ") -> pl.Series:
+    """Cells of any type as a person would type them, and null where empty."""
+    if cells.dtype.is_nested():
+        cells = cells.cast(pl.List(pl.String)).list.join(joiner)
+    elif cells.dtype.is_float():
+        cells = cells.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    cells = cells.cast(pl.String).str.strip_chars()
+    return cells.replace("", None) if (cells.str.len_bytes() == 0).any() else cells
+
+
+def first_reason(reasons: dict[str, Any], dtype: pl.DataType | None = None) -> pl.Expr:
     """The first reason that holds for each row, or null: no row is counted twice."""
-    return pl.coalesce(pl.when(holds).then(pl.lit(reason)) for reason, holds in reasons.items())
+    return pl.coalesce(pl.when(holds).then(pl.lit(name, dtype)) for name, holds in reasons.items())
 
 
 @dataclass(frozen=True)
@@ -67,6 +82,7 @@ class Batch:
     header: Sequence[str] = ()
     sheet: str | None = None
     notes: list[int] = field(default_factory=list)  # rows of totals or units, their cells emptied
+    marks: Callable[[], dict[str, set[str]]] | None = None  # the whole file's decimal marks
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -108,15 +124,10 @@ class Batch:
             return pl.repeat(None, len(self), dtype=pl.String, eager=True)
         cells = self.frame[column]
         try:
-            if cells.dtype.is_nested():
-                cells = cells.cast(pl.List(pl.String)).list.join(joiner)
-            elif cells.dtype.is_float():
-                cells = cells.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
-            cells = cells.cast(pl.String).str.strip_chars()
+            return trimmed_text(cells, joiner)
         except pl.exceptions.PolarsError:
             problem = f"{cells.dtype} cannot be read as text. Map a column of text."
             self.refuse(column, cells.is_not_null(), problem)
-        return cells.replace("", None) if (cells.str.len_bytes() == 0).any() else cells
 
     def read(self, column: str | None, reader: Callable[[str], Any], dtype: Any) -> pl.Series:
         """Reads each distinct value once. A ValueError becomes a refusal that names the row."""
@@ -132,49 +143,71 @@ class Batch:
         values = pl.Series(list(map(checked, distinct)), dtype=dtype)
         return values.gather(cells.cast(pl.Enum(distinct)).to_physical().cast(pl.UInt32))
 
-    def numbers(self, column: str | None, money: bool = False, words: bool = False) -> pl.Series:
-        """Numbers in either decimal convention. Among amounts, words ("negotiable") are missing,
-        and with `words` so is all that is not a number."""
+    def numbers(
+        self, column: str | None, money: bool = False, words: bool = False, infinite: bool = False
+    ) -> pl.Series:
+        """Numbers, with either decimal mark.
+
+        Args:
+            column: The column's name.
+            money: Whether they are amounts, among which words ("negotiable") are missing values.
+            words: Whether all that is no number is a missing value.
+            infinite: Whether infinity is a number, as it is among scores.
+        """
         if column is None or not self.has(column):
             return pl.repeat(None, len(self), dtype=pl.Float64, eager=True)
         if self.frame[column].dtype.is_numeric():
             return self.frame[column].cast(pl.Float64).fill_nan(None)
         cells = self.text(column)
-        if (plain := _plain_numbers(cells, self.decimal)) is not None:
-            return plain
-        found = filter(None, map(_NUMBER.fullmatch, cells.drop_nulls().unique()))
-        marks = {decimal_mark(number[1].strip()) for number in found} - {None}
-        decimal = self.decimal or (marks.pop() if len(marks) == 1 else None)
+        whole = cells.cast(pl.Int64, strict=False)
+        if whole.count() == cells.count():
+            return whole.cast(pl.Float64)
+        decimal = self.decimal
+        if not decimal and (unclear := cells.str.contains(TWO_WAYS)).any():
+            decimal = self._decimal_mark(column, unclear, money)
 
         def number(cell: str) -> float | None:
-            if found := _NUMBER.fullmatch(cell):
-                digits = found[1].strip()
-                # Pay is not quoted to three decimals, so there 2.600 needs no ruling.
-                if not (decimal or money or decimal_mark(digits)) and re.search("[.,]", digits):
-                    raise ValueError(f'{cell} can be read two ways. Set `decimal` to "." or ",".')
-                with suppress(ValueError):
-                    return to_number(digits, decimal) * (1000 if found[2] else 1)
-            if re.fullmatch(r"-?\d+([.,]\d+)?[eE][-+]?\d\d?", cell):
-                return float(cell.replace(",", "."))
-            if words or (money and not re.search(r"\d", cell)):
-                return None
+            # Only where the form leaves it open does the file's mark decide.
+            found = read_number(cell, decimal if re.search(TWO_WAYS, cell) else self.decimal)
+            if found is not None or words or (money and not re.search(r"\d", cell)):
+                return found
             fix = "Map free text as `pay`." if money else "Correct or empty the cell."
             raise ValueError(f"this is not a number. {fix}")
 
-        return self.read(column, number, pl.Float64)
+        numbers = plain_numbers(cells, decimal)
+        if numbers is None:
+            numbers = self.read(column, number, pl.Float64)
+        if not (infinite or words) and (endless := numbers.is_infinite()).any():
+            self.refuse(column, endless, "this is not a finite number. Correct or empty the cell.")
+        return numbers.fill_nan(None)
+
+    def _decimal_mark(self, column: str, unclear: pl.Series, money: bool) -> str:
+        """The mark that the column shows anywhere in the file, or else that other columns do."""
+        shown = self.marks() if self.marks else {column: marks_shown(self.text(column))}
+        marks = shown.get(column) or set().union(*shown.values())
+        if len(marks) == 1:
+            return next(iter(marks))
+        example = self.text(column).filter(unclear)[0]
+        if money and not marks:  # pay is seldom quoted to three decimals, so 2.600 is thousands
+            return THOUSANDS
+        problem = f'{example} can be read two ways. Set `decimal` to "." or ",".'
+        self.refuse(column, unclear, problem)
 
     def dates(self, column: str, day_first: bool | None) -> pl.Series:
-        days = self.text(column).str.replace(r"[T ]+\d\d?:\d\d.*", "")  # far fewer distinct values
+        days = self.text(column).str.replace(TIME_OF_DAY, "")  # far fewer distinct values
         batch = Batch(pl.DataFrame({column: days}), self.rows, self.path)
-        return batch.read(column, lambda cell: _date(cell, day_first), pl.Date)
+        return batch.read(column, lambda cell: read_date(cell, day_first), pl.Date)
 
     def matches(self, where: Where) -> pl.Series:
         """Which rows have one of the given values in every column that is named and present."""
         keep = pl.repeat(True, len(self), eager=True)
         for column in filter(self.has, where):
             allowed: set[str] = set()
-            for value in listed(where[column]):  # YAML reads a bare `no` as false
-                allowed |= YES if value is True else NO if value is False else {fold(value)}
+            for value in listed(where[column]):
+                if isinstance(value, bool):  # YAML reads a bare `no` as false
+                    allowed |= YES if value else NO
+                else:
+                    allowed.add(fold(value))
             if self.frame[column].dtype.is_float():  # a stored 2.5 may be asked for as 2.50
                 allowed |= {re.sub(r"^(-?\d+\.\d*[1-9])0+$", r"\1", value) for value in allowed}
             cells = self.text(column).fill_null("")
@@ -185,43 +218,3 @@ class Batch:
         """The rows that are not data, and those that the file's filter leaves out."""
         notes = pl.repeat(False, len(self), eager=True).scatter(self.notes, True)
         return {NOTE: notes, FILTERED: ~self.matches(where)}
-
-
-def _plain_numbers(cells: pl.Series, decimal: str | None) -> pl.Series | None:
-    """The usual column, read without Python: no thousands marks, and no doubt about that."""
-    numbers, mark = cells.cast(pl.Float64, strict=False), "."
-    if numbers.count() < cells.count():
-        numbers, mark = cells.str.replace(",", ".").cast(pl.Float64, strict=False), ","
-    if numbers.count() < cells.count() or not numbers.is_finite().all():
-        return None
-    if mark == "," and (decimal == "." or cells.str.contains(".", literal=True).any()):
-        return None
-    marked = cells.filter(cells.str.contains(mark, literal=True)).head(1000)
-    doubt = decimal or marked.str.contains(r"^[-+]?[1-9][0-9]{0,2}.[0-9]{3}$").all()
-    return None if len(marked) and doubt and decimal != mark else numbers
-
-
-def _date(cell: str, day_first: bool | None) -> date:
-    text = cell.lower()
-    if re.fullmatch(r"[3-5]\d{4}(?:\.\d+)?", text):  # a spreadsheet's count of days
-        return date(1899, 12, 30) + timedelta(int(text[:5]))
-    parts = re.findall(r"\d+", re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1 \2 \3", text))
-    named = [str(i) for i, name in enumerate(_MONTHS, 1) if re.search(rf"\b(?:{name})", text)]
-    if named and len(parts) == 2:
-        parts.insert(1, named[0])
-    unreadable = ValueError(f"{cell[:30]!r} is not a date. Write dates as 2024-01-31.")
-    if len(parts) != 3:
-        raise unreadable
-    day, month, year = map(int, parts[::-1] if len(parts[0]) == 4 else parts)
-    if not named and len(parts[0]) != 4:
-        if day_first is None and day != month and max(day, month) <= 12:
-            raise ValueError(
-                f"in {cell} either the day or the month may come first. "
-                "Set `day_first` to true or false."
-            )
-        if day_first is False or (day_first is None and month > 12):
-            day, month = month, day
-    try:
-        return date(year + 2000 if year < 100 else year, month, day)
-    except ValueError, OverflowError:
-        raise unreadable from None

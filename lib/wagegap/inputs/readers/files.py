@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from wagegap.errors import Refusal
 from wagegap.inputs import datasets
@@ -16,7 +16,7 @@ from wagegap.inputs.spec import File, bare, listed
 
 MAX_LINE = 10_000_000
 FORMATS = {
-    "delimited": (".csv", ".tsv", ".txt"),
+    "delimited": (".csv", ".tsv", ".txt", ".run", ".trec"),
     "parquet": (".parquet", ".pq"),
     "workbook": (".xlsx", ".xlsm", ".xls", ".ods"),
     "json": (".json",),
@@ -85,6 +85,13 @@ def _expand(place: str) -> list[Path]:
     if files := [p for p in found if p.is_file()]:
         return sorted(files, key=_natural)
     raise Refusal(f"{place}: no data file is there. Check the path.")
+
+
+def partition(path: Path) -> dict[str, str]:
+    """The columns that Spark and Hive keep in the names of folders, such as day=2025-02-03."""
+    pairs = (re.fullmatch(r"([^=]+)=(.*)", folder) for folder in path.parent.parts)
+    values = {unquote(pair[1]): unquote(pair[2]) for pair in pairs if pair}
+    return {name: value.replace("__HIVE_DEFAULT_PARTITION__", "") for name, value in values.items()}
 
 
 def _hidden(path: Path) -> bool:

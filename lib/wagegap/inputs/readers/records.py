@@ -20,7 +20,8 @@ MAX_DOCUMENT = 2**28
 def json_records(path: Path, spec: File, wanted: Wanted, size: int) -> Iterator[Batch]:
     # A record may leave out any field, so a first pass finds the file's columns.
     header = list({key: None for _, record in _records(path, spec, wanted) for key in record})
-    places, records = wanted.find(header, path), _records(path, spec, wanted)
+    places = wanted.find(header, path)
+    records = _records(path, spec, wanted)
     while chunk := list(islice(records, size)):
         rows, fields = zip(*chunk, strict=True)
         frame = {name: as_column([r.get(header[i]) for r in fields]) for name, i in places.items()}
@@ -76,9 +77,10 @@ def _flat(value: Any, path: str = "") -> dict[str, Any]:
         for key, inner in value.items():
             flat |= _flat(inner, f"{path}.{key}" if path else key)
     elif isinstance(value, list) and any(isinstance(item, dict) for item in value):
-        for item in value:
-            for key, inner in _flat(item, path).items():
-                flat.setdefault(key, []).append(inner)
+        items = [_flat(item, path) for item in value]
+        # A field that one item lacks stays empty there, so that the lists line up.
+        keys = {key: None for item in items for key in item}
+        flat = {key: [item.get(key) for item in items] for key in keys}
     else:
         flat[path] = value
     return flat

@@ -3,25 +3,40 @@
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 from python_calamine import CalamineError
 
 from wagegap.errors import Refusal
+from wagegap.inputs.readers import typed
 from wagegap.inputs.readers.cells import Batch
-from wagegap.inputs.readers.files import format_of, locate
+from wagegap.inputs.readers.files import format_of, locate, partition
 from wagegap.inputs.readers.grids import delimited, workbook
 from wagegap.inputs.readers.header import Wanted
+from wagegap.inputs.readers.numbers import marks_shown
 from wagegap.inputs.readers.records import json_records
+from wagegap.inputs.readers.trec import is_trec, trec_run
 from wagegap.inputs.spec import File, LogFile, listed
 
 BATCH_ROWS = 25_000
+LOG_BATCH_ROWS = 200_000  # a log holds no long texts
 PIECE_ROWS = 100_000
+NUMBER_COLUMNS = [
+    "pay",
+    "pay_min",
+    "pay_max",
+    "pay_estimate",
+    "hours",
+    "level",
+    "controls",
+    "score",
+]
 
 
 class Piece(NamedTuple):
@@ -34,23 +49,72 @@ class Piece(NamedTuple):
 
 def pieces(spec: File) -> Iterator[Piece]:
     for path in locate(spec):
+        if format_of(path) != "parquet":
+            yield Piece(path)
+            continue
         with _refusing(path, spec):
-            layout: Any = pq.read_metadata(path) if format_of(path) == "parquet" else None
-        groups = range(layout.num_row_groups if layout else 0)
-        starts = np.cumsum([0, *(layout.row_group(i).num_rows for i in groups)])[:-1]
-        runs = [np.flatnonzero(starts // PIECE_ROWS == n) for n in np.unique(starts // PIECE_ROWS)]
-        yield from [Piece(path, r.tolist(), int(starts[r[0]]) + 1) for r in runs] or [Piece(path)]
+            layout = pq.read_metadata(path)
+        groups: list[int] = []
+        start = end = 0
+        for group in range(layout.num_row_groups):
+            groups.append(group)
+            end += layout.row_group(group).num_rows
+            if end - start >= PIECE_ROWS or group == layout.num_row_groups - 1:
+                yield Piece(path, groups, start + 1)
+                groups = []
+                start = end
 
 
 def batches(piece: Piece, spec: File, wanted: Wanted) -> Iterator[Batch]:
     """The piece's rows, less the wholly empty ones, under the names in `wanted`."""
-    path, kind = piece.path, format_of(piece.path)
-    read = {"delimited": delimited, "workbook": workbook}.get(kind or "", json_records)
+    in_folders = partition(piece.path)
+    constants = {}
+    if in_folders:
+        asked = Wanted([], [*wanted.required, *wanted.optional], wanted.others)
+        values = list(in_folders.values())
+        constants = {key: values[i] for key, i in asked.find(list(in_folders), piece.path).items()}
+    required = [name for name in wanted.required if name not in constants]
+    wanted = wanted._replace(required=required, optional=[*wanted.optional, *constants])
+    marks = cache(partial(_decimal_marks, piece.path, spec, wanted))
+    for batch in _read(piece, spec, wanted):
+        added = {name: pl.lit(value) for name, value in constants.items() if not batch.has(name)}
+        header = [*batch.header, *(name for name in in_folders if name not in batch.header)]
+        yield replace(batch, frame=batch.frame.with_columns(**added), header=header, marks=marks)
+
+
+def _read(piece: Piece, spec: File, wanted: Wanted) -> Iterator[Batch]:
+    path = piece.path
+    kind = format_of(path)
+    is_log = isinstance(spec, LogFile)
     with _refusing(path, spec):
         if kind == "parquet":
-            yield from filter(len, _parquet(piece, spec, wanted))
+            found = _parquet(piece, spec, wanted, LOG_BATCH_ROWS if is_log else BATCH_ROWS)
+        elif kind == "workbook":
+            found = workbook(path, spec, wanted, BATCH_ROWS)
+        elif kind != "delimited":
+            found = json_records(path, spec, wanted, BATCH_ROWS)
+        elif is_log and is_trec(path, spec):
+            found = trec_run(path, spec, wanted, LOG_BATCH_ROWS)
         else:
-            yield from filter(len, read(path, spec, wanted, BATCH_ROWS))
+            found = delimited(path, spec, wanted, BATCH_ROWS)
+        yield from filter(len, found)
+
+
+def _decimal_marks(path: Path, spec: File, wanted: Wanted) -> dict[str, set[str]]:
+    """The marks that each column of numbers shows. A file is read again for this only if it has
+    a number such as 15.125, so that every batch reads that in one way."""
+    columns = getattr(spec, "columns", None)
+    names = [name for key in NUMBER_COLUMNS for name in listed(getattr(columns, key, None))]
+    marks: dict[str, set[str]] = {name: set() for name in names}
+    only_numbers = Wanted([], [name for name in names if name in wanted.required + wanted.optional])
+    for batch in _read(Piece(path), spec, only_numbers if format_of(path) == "parquet" else wanted):
+        for name in filter(batch.has, names):
+            cells = batch.frame[name].explode(empty_as_null=True)
+            if cells.dtype == pl.String:
+                marks[name] |= marks_shown(cells.str.strip_chars())
+        if isinstance(spec, LogFile) and any(marks.values()):
+            break  # a program wrote it, and it may be very long
+    return marks
 
 
 @contextmanager
@@ -67,7 +131,8 @@ def _refusing(path: Path, spec: File) -> Iterator[None]:
             "for example to cp1252 (Windows) or utf-16."
         ) from None
     except (OSError, EOFError, zlib.error, pa.ArrowException, CalamineError) as error:
-        kind, cause = format_of(path), str(error).splitlines()[0][:120]
+        kind = format_of(path)
+        cause = str(error).partition("\n")[0][:120]
         raise Refusal(f"{path} cannot be read as {kind} ({cause}). Export it again.") from None
 
 
@@ -89,25 +154,15 @@ def source(batch: Batch, columns: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _parquet(piece: Piece, spec: File, wanted: Wanted) -> Iterator[Batch]:
+def _parquet(piece: Piece, spec: File, wanted: Wanted, size: int) -> Iterator[Batch]:
     with pq.ParquetFile(piece.path) as file:
-        fields = {".".join(path): path for f in file.schema_arrow for path in _nested(f)}
+        fields = {".".join(path): path for top in file.schema_arrow for path in typed.leaves(top)}
         header = list(fields)
         paths = {name: fields[header[i]] for name, i in wanted.find(header, piece.path).items()}
         columns = list({path[0] for path in paths.values()})
-        row, size = piece.first_row, BATCH_ROWS * (8 if isinstance(spec, LogFile) else 1)  # no text
+        first = piece.first_row
         for batch in file.iter_batches(size, piece.groups, columns, use_threads=False):
-            frame, picked = pl.DataFrame(batch), {}
-            for name, (top, *inner) in paths.items():
-                picked[name] = frame[top]
-                for field in inner:
-                    picked[name] = picked[name].struct.field(field)
-            rows = range(row, row + len(batch))
-            yield Batch(pl.DataFrame(picked), rows, piece.path, spec.decimal, header)
-            row += len(batch)
-
-
-def _nested(field: pa.Field) -> list[list[str]]:
-    if pa.types.is_struct(field.type):
-        return [[field.name, *path] for inner in field.type for path in _nested(inner)]
-    return [[field.name]]
+            frame = {name: typed.column(batch[path[0]], path[1:]) for name, path in paths.items()}
+            rows = range(first, first + len(batch))
+            yield Batch(pl.DataFrame(frame), rows, piece.path, spec.decimal, header)
+            first += len(batch)

@@ -1,0 +1,46 @@
+"""Ids, which match however an export has written them."""
+
+import polars as pl
+import pyarrow.compute as pc
+
+from wagegap.inputs.readers.cells import trimmed_text
+
+MIDNIGHT = r"[ T]00:00:00(?:\.0+)?$"  # what a spreadsheet adds to a date
+
+
+def as_ids(cells: pl.Series) -> pl.Series:
+    """As text, without the apostrophe that guards a CSV cell from a spreadsheet."""
+    ids = trimmed_text(cells)
+    return ids.str.replace(r"^'([=+@-])", "$1") if ids.str.starts_with("'").any() else ids
+
+
+def coded(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """Each cell's number, from 0 in order of appearance, and the distinct cells. Null is one."""
+    if cells.dtype in (pl.Categorical, pl.Enum):
+        codes, _ = coded(cells.to_physical())
+        return codes, cells.filter(codes.is_first_distinct())
+    values = cells.rechunk().to_arrow(compat_level=pl.CompatLevel.newest())
+    encoded = pc.dictionary_encode(values, null_encoding="encode")
+    return pl.Series(encoded.indices).cast(pl.UInt32), pl.Series(encoded.dictionary)
+
+
+def places(ids: pl.Series, known: pl.Series) -> pl.Series:
+    """Where each id stands among the known ones, or null.
+
+    An id that is not there as written also matches its one plain form: 7.0 is 7, and an accent
+    may be stored in either of Unicode's forms.
+    """
+    found = _index(ids, known)
+    if found.null_count() == ids.null_count():
+        return found
+    plain = plain_form(known)
+    return found.fill_null(_index(plain_form(ids), plain.set(plain.is_duplicated(), None)))
+
+
+def plain_form(ids: pl.Series) -> pl.Series:
+    whole = ids.str.replace(r"^(-?[0-9]+)[.,]0+$", "$1")
+    return whole.str.replace(MIDNIGHT, "").str.normalize("NFC")
+
+
+def _index(ids: pl.Series, known: pl.Series) -> pl.Series:
+    return pl.Series(pc.index_in(ids.to_arrow(), known.to_arrow(), skip_nulls=True))
