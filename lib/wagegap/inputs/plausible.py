@@ -28,7 +28,7 @@ def require_one_period(pay: pl.Series, where: str, fix: str) -> None:
         steps = int((outwards - valley).argmax())
         peak = outwards[steps]
         far = steps * BIN >= np.log(OTHER_PERIOD) - 3 * BIN  # a flat top starts early
-        rises = peak - valley[steps] > max(3 * np.sqrt(peak + valley[steps]), peak / 3)
+        rises = peak - valley[steps] > max(2.5 * np.sqrt(peak + valley[steps]), peak / 3)
         if not (far and rises and peak >= len(amounts) / 200):
             continue
         group = amounts[np.abs(bins - main - direction * steps) <= 3]

@@ -101,18 +101,17 @@ class Batch:
         sizes = [pl.col(name).list.len() for name in columns]
         items = pl.int_ranges(pl.max_horizontal(*sizes, 1))
         owners = self.frame.select(owner=pl.int_range(pl.len()), item=items).explode("item")
-        frame = self.frame.drop(columns).select(pl.all().gather(owners["owner"]))
+        unpacked = {c.name: c.gather(owners["owner"]) for c in self.frame if c.name not in columns}
         for name in columns:
             lists = self.frame[name]
             size = lists.list.len().fill_null(0).cast(pl.Int64)
             start = (size.cum_sum() - size).gather(owners["owner"])
             past_end = owners["item"] >= size.gather(owners["owner"])
             flat = lists.explode(empty_as_null=False, keep_nulls=False)
-            values = flat.gather((start + owners["item"]).set(past_end, None))
-            frame = frame.hstack([values])
+            unpacked[name] = flat.gather((start + owners["item"]).set(past_end, None))
         rows = pl.Series(self.rows).gather(owners["owner"]).to_numpy()
         notes = owners["owner"].is_in(self.notes).arg_true().to_list()
-        return replace(self, frame=frame, rows=rows, notes=notes), owners["owner"]
+        return replace(self, frame=pl.DataFrame(unpacked), rows=rows, notes=notes), owners["owner"]
 
     def refuse(self, column: str, at: pl.Series, problem: str) -> NoReturn:
         row = self.rows[at.arg_true()[0]]
