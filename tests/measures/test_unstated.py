@@ -195,7 +195,7 @@ def test_the_gap_is_right_with_half_of_the_pay_hidden(way):
 
 @pytest.mark.slow
 def test_and_on_real_postings(shared):
-    board = boards.careers(depth=1)
+    board = boards.careers()
     figures = simulate(board, ways_to_hide(board.vacancies)["high pay, strongly"], draws=3)
     assert figures["within 2.5"] == figures["covered"] == 1
     assert figures["worst, stated only"] > 5

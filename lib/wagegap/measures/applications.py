@@ -121,8 +121,8 @@ def _click_model(shown: pd.DataFrame, pairs: int) -> tuple[ClickModel | None, st
         return None, UNSEEN
     model = fit_click_model(shown, ends, pairs)
     # People who read a list heed its top most. If they did not, they did not apply from it.
-    least = model.attention * np.exp(-Z * model.model_error)
-    most = model.attention * np.exp(Z * model.model_error)
+    least = model.attention * np.exp(-Z * model.error)
+    most = model.attention * np.exp(Z * model.error)
     third = min(max(np.searchsorted(ends, 3), 1), len(ends) - 1)
     flat_top = least[third] > FLAT and most[third] > 1
     if flat_top or not (most[1:] < 1).any():

@@ -25,8 +25,11 @@ class ClickModel:
     """For each band, as a share of the first band's."""
     influence: np.ndarray
     """(pairs, bands): to first order, the error in log attention is the sum over pairs."""
-    model_error: np.ndarray
-    """The standard error of each band's log attention, were the model true."""
+
+    @property
+    def error(self) -> np.ndarray:
+        """The standard error of each band's log attention."""
+        return np.linalg.norm(self.influence, axis=0)
 
     def band(self, rank: np.ndarray) -> np.ndarray:
         """Each place's band; `len(ends)` for a place that was not seen."""
@@ -106,9 +109,7 @@ def fit_click_model(places: pd.DataFrame, ends: np.ndarray, pairs: int) -> Click
     influence = np.zeros((pairs, len(ends)))
     influence[:, 1:] = _indicators(pair, pairs).T @ surprise @ covariance[:, later]
     attention = np.exp(np.append(0, weights[later]))
-    return ClickModel(
-        ends, attention, influence, np.sqrt(np.append(0, covariance.diagonal()[later]))
-    )
+    return ClickModel(ends, attention, influence)
 
 
 def _indicators(codes: np.ndarray, size: int) -> sparse.csr_array:

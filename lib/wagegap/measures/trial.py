@@ -41,7 +41,9 @@ class Comparison:
         """The same, as summary.json holds it."""
 
         def rows(table: pd.DataFrame | None, name: str) -> dict:
-            return {} if table is None else json.loads(table.loc[name].to_json(orient="index"))
+            if table is None or name not in table.index.unique("method"):
+                return {}
+            return json.loads(table.loc[name].to_json(orient="index"))
 
         later = {
             name: {

@@ -14,6 +14,7 @@ from wagegap.measures.unstated_model import DRAWS
 FEWEST_CHECKED = 50  # vacancies with stated pay; with fewer, no estimate can be judged
 LEAST_R2 = 0.4  # a poorer estimate pulls the gap towards zero
 UNCHECKED_ERROR = 0.35  # in log pay, taken for a board's estimate when nothing can check it
+ANOTHER_UNIT = 3.5  # times stated pay: a month has over four weeks, and a day eight hours
 ERROR_COLUMNS = [f"pay_error:{draw}" for draw in range(DRAWS)]
 
 
@@ -31,15 +32,17 @@ class Check(NamedTuple):
     """Half of the estimates are within this many per cent of the stated pay."""
 
 
-def estimate_pay(vacancies: pd.DataFrame) -> pd.DataFrame:
+def estimate_pay(vacancies: pd.DataFrame, *logs: pd.DataFrame) -> pd.DataFrame:
     """Fill in the pay of vacancies that state none.
 
-    The board's own estimate comes first, and then a regression on the vacancy's words. One that
-    does badly on stated pay is not used, and the pay stays NaN.
+    The board's own estimate comes first, and then a regression on the vacancy's words and on the
+    pay of its neighbours in the lists. One that does badly on stated pay is not used, and the pay
+    stays NaN.
 
     Args:
         vacancies: `pay`, which is NaN where it is unstated, and any of `title`, `text`,
             `industry` and `pay_estimate` (the board's own, in the unit of `pay`).
+        logs: Lists that hold these vacancies: `seeker`, `rank`, `vacancy` and any `session`.
 
     Returns:
         The frame itself, if all pay is stated or it has been here before. Otherwise a copy with
@@ -54,13 +57,14 @@ def estimate_pay(vacancies: pd.DataFrame) -> pd.DataFrame:
     words = unstated_model.features(vacancies)
     parts = unstated_model.folds(stated, rng)
     modelled = np.full(len(pay), np.nan)
-    if words.nnz and stated.sum() >= FEWEST_CHECKED:
-        modelled = unstated_model.modelled_pay(words, pay, parts)
+    if (words.nnz or logs) and stated.sum() >= FEWEST_CHECKED:
+        shown = unstated_model.shown_together(logs, vacancies.index)
+        modelled = unstated_model.modelled_pay(words, shown, pay, parts)
 
     boards = _column(vacancies, "pay_estimate")
     model_check = _check(modelled, pay)
     board_check = _check_board(boards, pay)
-    from_board = ~stated & ~np.isnan(boards) & _trusted(board_check)
+    from_board = ~stated & ~np.isnan(boards) & _trusted(board_check, boards, pay)
     from_model = ~stated & ~from_board & (model_check.r2 >= LEAST_R2)
     estimated = from_board | from_model
     result = vacancies.assign(pay_estimated=estimated, pay_modelled=modelled)
@@ -123,6 +127,7 @@ def estimate_quality(vacancies: pd.DataFrame) -> dict[str, float | str]:
         "unstated_share": float(np.isnan(pay).mean()),
         "estimated_share": float(estimated.mean()),
         "shift_pct": float(100 * shift),
+        "board_in_another_unit": _in_another_unit(boards, pay),
     }
     for name, check in {"model": _check(modelled, pay), "board": _check_board(boards, pay)}.items():
         quality[f"{name}_checked"] = check.vacancies
@@ -194,9 +199,17 @@ def _check_board(boards: np.ndarray, pay: np.ndarray) -> Check:
     return _check(np.where(copied, np.nan, boards), pay)
 
 
-def _trusted(board_check: Check) -> bool:
-    """A board's estimate is taken unless stated pay shows it to be poor."""
-    return bool(np.isnan(board_check.r2) or board_check.r2 >= LEAST_R2)
+def _trusted(board_check: Check, boards: np.ndarray, pay: np.ndarray) -> bool:
+    """A board's estimate is taken unless stated pay shows it to be poor, or in another unit."""
+    if not np.isnan(board_check.r2):
+        return board_check.r2 >= LEAST_R2
+    return not _in_another_unit(boards, pay)
+
+
+def _in_another_unit(boards: np.ndarray, pay: np.ndarray) -> bool:
+    estimates = pd.Series(boards[np.isnan(pay)]).dropna()
+    ratio = estimates.median() / pd.Series(pay).dropna().median()
+    return bool(ratio > ANOTHER_UNIT or ratio < 1 / ANOTHER_UNIT)
 
 
 def _or_assumed(board_check: Check, model_check: Check) -> Check:

@@ -1,6 +1,7 @@
-"""A ridge regression of log pay on a vacancy's words, and plausible draws of its errors."""
+"""A regression of log pay on a vacancy's words and neighbours, and plausible draws of its error."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,8 @@ DRAWS = 32
 MOST_LEARNT = 50_000  # vacancies to learn from: more add time and little accuracy
 TEXT_LENGTH = 400  # characters: the opening says what the job is
 PENALTY = 1.0
+TOP = 10  # places of a list that count as each other's neighbours
+FEW_NEIGHBOURS = 3
 AMOUNT = re.compile(r"\d\d")
 
 
@@ -67,25 +70,68 @@ def folds(stated: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
     return np.array_split(rows[:MOST_LEARNT], FOLDS)
 
 
-def modelled_pay(words: sparse.csr_array, pay: np.ndarray, parts: list[np.ndarray]) -> np.ndarray:
-    """Each vacancy's pay as estimated without its own. NaN for stated pay outside `parts`."""
-    log_pay = np.log(pay)
-    unstated = np.isnan(pay)
+def modelled_pay(
+    words: sparse.csr_array, shown: sparse.csr_array, pay: np.ndarray, parts: list[np.ndarray]
+) -> np.ndarray:
+    """Each vacancy's pay as estimated without its own. NaN for stated pay outside `parts`.
+
+    Args:
+        words: What `features` gave.
+        shown: What `shown_together` gave.
+        pay: NaN where it is unstated.
+        parts: What `folds` gave.
+    """
     learnt = np.concatenate(parts)
-    mean = log_pay[learnt].mean()
-    predicted = np.where(unstated, 0, np.nan)
+    log_pay = np.log(pay) - np.log(pay[learnt]).mean()
+    weights = []
     for held_out in parts:
         training = np.setdiff1d(learnt, held_out, assume_unique=True)
-        fitted = words @ _ridge(words[training], log_pay[training] - mean)
-        predicted[held_out] = fitted[held_out]
-        predicted[unstated] += fitted[unstated] / len(parts)
+        weights.append(_ridge(words[training], log_pay[training]))
+    by_words = words @ np.mean(weights, axis=0)
+    for held_out, own in zip(parts, weights, strict=True):
+        by_words[held_out] = words[held_out] @ own
 
-    # The penalty is fixed, so the held-out vacancies say how far to trust the predictions.
-    covariance = np.cov(predicted[learnt], log_pay[learnt])
-    slope = covariance[0, 1] / covariance[0, 0] if covariance[0, 0] > 0 else 0
-    relative = np.exp(np.clip(slope, 0, 2) * predicted)
+    # A ranker knows more of a vacancy than its words, and shows that by the company it puts it in.
+    # The held-out vacancies say how far to trust each clue.
+    clues = np.column_stack(
+        [
+            np.ones(len(pay)),
+            by_words,
+            _neighbours(shown, log_pay - by_words),
+            _neighbours(shown, by_words, less_own=True),
+        ]
+    )
+    trust = np.linalg.lstsq(clues[learnt], log_pay[learnt])[0]
+    trust[1] = max(trust[1], 0)  # useless words seem to point the wrong way, when held out
+    relative = np.exp(clues @ trust)
+    relative[np.setdiff1d(np.flatnonzero(~np.isnan(pay)), learnt)] = np.nan
     # A gap is in mean pay, so the estimates must have the right mean, not the right mean log.
     return relative * pay[learnt].mean() / relative[learnt].mean()
+
+
+def shown_together(logs: Sequence[pd.DataFrame], vacancies: pd.Index) -> sparse.csr_array:
+    """Lists by vacancies, with a 1 where the top of a list holds the vacancy."""
+    blocks = [sparse.csr_array((0, len(vacancies)))]
+    for log in logs:
+        top = log[log["rank"] <= TOP]
+        vacancy = vacancies.get_indexer(top["vacancy"])
+        which = top.groupby(list(top.filter(["seeker", "session"])), sort=False).ngroup().to_numpy()
+        cells = (which[vacancy >= 0], vacancy[vacancy >= 0])
+        shape = (which.max(initial=0) + 1, len(vacancies))
+        blocks.append(sparse.csr_array((np.ones(len(cells[0])), cells), shape))
+    return sparse.vstack(blocks, format="csr").minimum(1)
+
+
+def _neighbours(shown: sparse.csr_array, values: np.ndarray, less_own: bool = False) -> np.ndarray:
+    """The mean over the other vacancies in each vacancy's lists, drawn to 0 where they are few."""
+    known = ~np.isnan(values)
+    values = np.where(known, values, 0)
+    appearances = shown.sum(axis=0)
+    total = shown.T @ (shown @ values) - appearances * values
+    count = shown.T @ (shown @ known) - appearances * known
+    if less_own:
+        total -= count * values
+    return total / (count + FEW_NEIGHBOURS)
 
 
 def chance_hidden(

@@ -205,6 +205,8 @@ def _how_well(quality: Mapping[str, Any]) -> str:
             "The board's estimate could not be checked: that takes its estimates for "
             f"{FEWEST_CHECKED} vacancies that state pay."
         )
+    if quality["board_in_another_unit"]:
+        sentences.append("The board's estimates seem to be in another unit, and were not used.")
     if abs(quality["shift_pct"]) >= 3:
         kind, way = ("better", "raised") if quality["shift_pct"] > 0 else ("worse", "lowered")
         sentences.append(
