@@ -4,17 +4,13 @@ import sys
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from wagegap.errors import Refusal
-from wagegap.inputs.pay.hourly import own_pay
 from wagegap.inputs.pay.hours import parse_hours
 from wagegap.inputs.pay.parsing import parse_pay, parse_period
-from wagegap.inputs.readers.cells import Batch
-from wagegap.inputs.spec import ResumeFile, VacancyFile
 
 CASES = [  # model-labelled
     row
@@ -221,10 +217,8 @@ def test_a_currency_column_settles_a_shared_sign(study):
     assert study(vacancies=table, v={"currency": "USD"}).summary["currency"] == "MXN"
 
 
-@pytest.mark.parametrize("cells", [[41_600, None, 5], ["£20 ph", "negotiable", "£5 a year"]])
-def test_own_pay_is_read_as_a_vacancy_is(cells):
-    batch = Batch(pl.DataFrame({"pay": cells}), range(3), Path("seekers.csv"))
-    spec = ResumeFile(path="seekers.csv", columns={"pay": "pay"}, pay_period="year")
-    assert own_pay(batch, spec, VacancyFile(path="", max_hourly_pay=19))["pay"].count() == 0
-    read = own_pay(batch, spec, VacancyFile(path="")).select("pay", "unpaid").rows()
-    assert read == [(20, None), (None, "no pay"), (None, "implausible pay")]
+@pytest.mark.parametrize("cells", [[41_600, None, 5], ["€20 ph", "negotiable", "€5 a year"]])
+def test_own_pay_is_read_as_a_vacancy_is(study, cells):
+    corpus = study({"gender": [*"FMF"], "pay": cells}, r={"pay_period": "year"})
+    assert corpus.seekers["own_pay"].dropna().tolist() == [20]
+    assert corpus.summary["resumes"]["own_pay"]["unread"] == {"no pay": 1, "implausible pay": 1}

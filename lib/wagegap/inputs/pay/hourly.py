@@ -14,7 +14,7 @@ from wagegap.inputs.pay.money import signs_of as signs_of
 from wagegap.inputs.pay.periods import PERIODS
 from wagegap.inputs.pay.stated import stated_pay
 from wagegap.inputs.readers.cells import Batch, first_reason
-from wagegap.inputs.spec import ResumeFile, VacancyColumns, VacancyFile
+from wagegap.inputs.spec import VacancyFile
 
 BY_THE_HOUR = "paid by the hour"
 FAR_TOO_LOW = "pay far below the rest"
@@ -164,16 +164,6 @@ def _reasons_unpaid(spec: VacancyFile) -> dict[str, pl.Expr]:
         "implausible pay": ~is_plausible,
         "range too wide": high > WIDEST_RANGE * low,
     }
-
-
-def own_pay(batch: Batch, spec: ResumeFile, like: VacancyFile) -> pl.DataFrame:
-    """Each seeker's hourly `pay` and `currency`, read as a vacancy's, or why they are `unpaid`."""
-    name = spec.columns.pay
-    # A column of numbers is read as one, so that its decimal convention is the whole column's.
-    numbers = batch.text(name).str.contains(r"^[-+\d.,]+(?:[eE]\+?\d+)?$").all()
-    columns = VacancyColumns(pay_min=name) if numbers else VacancyColumns(pay=name)
-    vacancy = like.model_copy(update={"columns": columns, "pay_period": spec.pay_period})
-    return hourly_pay(batch, vacancy).select("pay", "currency", "unpaid")
 
 
 def one_currency(counts: dict[str, int], spec: VacancyFile) -> str | None:
