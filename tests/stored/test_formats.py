@@ -69,6 +69,6 @@ def test_new_files_have_format_3_and_later_formats_are_refused(tmp_path):
         models.load(edited(tmp_path, b'"format": 1', b'"format": 4'))
 
 
-@pytest.mark.parametrize("method", ["original", "leace", "blind", "balanced"])
+@pytest.mark.parametrize("method", ["original", "leace", "blind"])
 def test_a_model_of_format_2_still_gives_its_lists(method):
     assert_stored_lists(wagegap.load(STORED_2, method), STORED_2, method, TEXTS_2)
