@@ -39,7 +39,7 @@ def ways_to_hide(vacancies):
 
 def hidden(board, chance, rng):
     pay = board.vacancies["pay"].mask(rng.random(len(chance)) < chance)
-    return estimate_pay(board.vacancies.assign(pay=pay), board.lists)
+    return estimate_pay(board.vacancies.assign(pay=pay), board.lists, seekers=board.seekers)
 
 
 def first_places(lists, board, vacancies):

@@ -1,5 +1,6 @@
 """Pay for the vacancies that state none: an estimate, how good it is, and how wrong it may be."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +33,9 @@ class Check(NamedTuple):
     """Half of the estimates are within this many per cent of the stated pay."""
 
 
-def estimate_pay(vacancies: pd.DataFrame, *logs: pd.DataFrame) -> pd.DataFrame:
+def estimate_pay(
+    vacancies: pd.DataFrame, *logs: pd.DataFrame, seekers: pd.DataFrame | None = None
+) -> pd.DataFrame:
     """Fill in the pay of vacancies that state none.
 
     The board's own estimate comes first, and then a regression on the vacancy's words and on the
@@ -43,6 +46,7 @@ def estimate_pay(vacancies: pd.DataFrame, *logs: pd.DataFrame) -> pd.DataFrame:
         vacancies: `pay`, which is NaN where it is unstated, and any of `title`, `text`,
             `industry` and `pay_estimate` (the board's own, in the unit of `pay`).
         logs: Lists that hold these vacancies: `seeker`, `rank`, `vacancy` and any `session`.
+        seekers: Those of the logs, with `gender`. The errors read it; the estimates never do.
 
     Returns:
         The frame itself, if all pay is stated or it has been here before. Otherwise a copy with
@@ -63,7 +67,7 @@ def estimate_pay(vacancies: pd.DataFrame, *logs: pd.DataFrame) -> pd.DataFrame:
 
     boards = _column(vacancies, "pay_estimate")
     model_check = _check(modelled, pay)
-    board_check = _check_board(boards, pay)
+    board_check = _check(_uncopied(boards, pay), pay)
     from_board = ~stated & ~np.isnan(boards) & _trusted(board_check, boards, pay)
     from_model = ~stated & ~from_board & (model_check.r2 >= LEAST_R2)
     estimated = from_board | from_model
@@ -80,11 +84,16 @@ def estimate_pay(vacancies: pd.DataFrame, *logs: pd.DataFrame) -> pd.DataFrame:
     rows = np.flatnonzero(estimated)
     unit_errors = unstated_model.error_draws(words, parts, rows, rng)
     errors = np.zeros((DRAWS, len(pay)), np.float32)
-    sources = [(from_model, model_check), (from_board, _or_assumed(board_check, model_check))]
-    for chosen, check in sources:
+    audience = _audience(vacancies.index, logs, seekers)
+    sources = [
+        (from_model, modelled, model_check),
+        (from_board, _uncopied(boards, pay), _or_assumed(board_check, model_check)),
+    ]
+    for chosen, estimate, check in sources:
         if chosen.any():
             relative = check.error * unit_errors[:, chosen[rows]]
-            relative += _common_errors(filled[chosen], check, shift, rng)
+            lean = _slope(np.log(pay / estimate), audience) * audience
+            relative += _common_errors(filled[chosen], lean[chosen], check, shift, rng)
             errors[:, chosen] = filled[chosen] * relative
     draws = pd.DataFrame(errors.T, vacancies.index, ERROR_COLUMNS, copy=False)
     return pd.concat([result.assign(pay=filled), draws], axis=1)
@@ -129,7 +138,10 @@ def estimate_quality(vacancies: pd.DataFrame) -> dict[str, float | str]:
         "shift_pct": float(100 * shift),
         "board_in_another_unit": _in_another_unit(boards, pay),
     }
-    for name, check in {"model": _check(modelled, pay), "board": _check_board(boards, pay)}.items():
+    for name, check in {
+        "model": _check(modelled, pay),
+        "board": _check(_uncopied(boards, pay), pay),
+    }.items():
         quality[f"{name}_checked"] = check.vacancies
         quality[f"{name}_r2"] = check.r2
         quality[f"{name}_error_pct"] = check.typical_error_pct
@@ -193,10 +205,9 @@ def _check(estimate: np.ndarray, pay: np.ndarray) -> Check:
     )
 
 
-def _check_board(boards: np.ndarray, pay: np.ndarray) -> Check:
+def _uncopied(boards: np.ndarray, pay: np.ndarray) -> np.ndarray:
     """Boards often copy stated pay into the estimate's column, and a copy proves nothing."""
-    copied = np.isclose(boards, pay, rtol=1e-3)
-    return _check(np.where(copied, np.nan, boards), pay)
+    return np.where(np.isclose(boards, pay, rtol=1e-3), np.nan, boards)
 
 
 def _trusted(board_check: Check, boards: np.ndarray, pay: np.ndarray) -> bool:
@@ -260,19 +271,40 @@ def _selection(chance: np.ndarray) -> np.ndarray:
     return np.exp(-(ndtri(chance) ** 2) / 2) / (chance * (1 - chance))
 
 
-def _common_errors(
-    estimates: np.ndarray, check: Check, shift: float, rng: np.random.Generator
+def _audience(
+    vacancies: pd.Index, logs: Sequence[pd.DataFrame], seekers: pd.DataFrame | None
 ) -> np.ndarray:
-    """Errors in log pay that all estimates share and no data can show, as (draws, estimates).
+    """Women's share of those who are shown each vacancy first, less their share of all."""
+    if seekers is None or not logs:
+        return np.zeros(len(vacancies))
+    first = pd.concat(log.loc[log["rank"] == 1, ["seeker", "vacancy"]] for log in logs)
+    woman = seekers["gender"].eq("women").reindex(first["seeker"]).astype(float)
+    viewers = (woman - woman.mean()).groupby(first["vacancy"].to_numpy())
+    share = viewers.sum() / (viewers.count() + unstated_model.FEW)
+    return share.reindex(vacancies, fill_value=0).to_numpy()
 
-    Their level may be off, since we cannot see why pay was hidden. So may their spread: a ranker
-    can see what the estimate misses, and that may go with gender as the rest of pay does.
+
+def _slope(misses: np.ndarray, audience: np.ndarray) -> float:
+    """How an estimate's misses on stated pay go with the audience; 0 if that cannot be seen."""
+    known = ~np.isnan(misses) & (audience != 0)
+    if known.sum() < FEWEST_CHECKED or not np.ptp(audience[known]):
+        return 0.0
+    return float(np.polyfit(audience[known], misses[known], 1)[0])
+
+
+def _common_errors(
+    estimates: np.ndarray, lean: np.ndarray, check: Check, shift: float, rng: np.random.Generator
+) -> np.ndarray:
+    """Errors in log pay that many estimates share, as (draws, estimates).
+
+    Their level and their spread may be off, since we cannot see why pay was hidden. And a ranker
+    may show women the jobs that pay less than they look. `lean` is as much of that as stated pay
+    reveals. It is left out of the estimates, as a re-ranker must not price a job by who sees it.
     """
     level_error = np.linalg.norm([shift / 2, check.error / 4, check.bias])
     spread_error = np.hypot(0.15 * (1 - check.r2) / check.r2, shift / 2)
     centred = np.log(estimates) - np.log(estimates).mean()
-    level, spread = rng.standard_normal((2, DRAWS, 1))
-    # A few draws can be small by luck, so each set is given exactly the size that is meant.
-    level *= level_error / np.sqrt(np.mean(level**2))
-    spread *= spread_error / np.sqrt(np.mean(spread**2))
-    return level + spread * centred
+    patterns = np.array([np.full(len(estimates), level_error), spread_error * centred, lean])
+    # A few draws can be small or alike by luck, so these have exactly unit size and no overlap.
+    sizes = np.linalg.qr(rng.standard_normal((DRAWS, len(patterns))))[0] * np.sqrt(DRAWS)
+    return sizes @ patterns

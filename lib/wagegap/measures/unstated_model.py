@@ -15,7 +15,7 @@ MOST_LEARNT = 50_000  # vacancies to learn from: more add time and little accura
 TEXT_LENGTH = 400  # characters: the opening says what the job is
 PENALTY = 1.0
 TOP = 10  # places of a list that count as each other's neighbours
-FEW_NEIGHBOURS = 3
+FEW = 3  # neighbours or viewers: a mean over so few counts half
 AMOUNT = re.compile(r"\d\d")
 
 
@@ -131,7 +131,7 @@ def _neighbours(shown: sparse.csr_array, values: np.ndarray, less_own: bool = Fa
     count = shown.T @ (shown @ known) - appearances * known
     if less_own:
         total -= count * values
-    return total / (count + FEW_NEIGHBOURS)
+    return total / (count + FEW)
 
 
 def chance_hidden(
