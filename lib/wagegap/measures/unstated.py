@@ -1,36 +1,27 @@
 """Pay for the vacancies that state none: an estimate, how good it is, and how wrong it may be."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
-
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
 
 from wagegap.measures import unstated_model
 from wagegap.measures.intervals import Interval
 from wagegap.measures.panel import Panel, as_panel
+from wagegap.measures.unstated_errors import (
+    FEWEST_CHECKED,
+    LEAST_R2,
+    Check,
+    audience_slope,
+    audiences,
+    checked,
+    common_errors,
+    hiding_shift,
+    selection,
+)
 from wagegap.measures.unstated_model import DRAWS
 
-FEWEST_CHECKED = 50  # vacancies with stated pay; with fewer, no estimate can be judged
-LEAST_R2 = 0.4  # a poorer estimate pulls the gap towards zero
 UNCHECKED_ERROR = 0.35  # in log pay, taken for a board's estimate when nothing can check it
 ANOTHER_UNIT = 3.5  # times stated pay: a month has over four weeks, and a day eight hours
 ERROR_COLUMNS = [f"pay_error:{draw}" for draw in range(DRAWS)]
-
-
-class Check(NamedTuple):
-    """An estimate against stated pay, in logs. NaN if too few vacancies have both."""
-
-    vacancies: int
-    r2: float = np.nan
-    """The share of the variance that the estimate accounts for."""
-    error: float = np.nan
-    """The root mean square error."""
-    bias: float = np.nan
-    """The mean error."""
-    typical_error_pct: float = np.nan
-    """Half of the estimates are within this many per cent of the stated pay."""
 
 
 def estimate_pay(
@@ -66,8 +57,8 @@ def estimate_pay(
         modelled = unstated_model.modelled_pay(words, shown, pay, parts)
 
     boards = _column(vacancies, "pay_estimate")
-    model_check = _check(modelled, pay)
-    board_check = _check(_uncopied(boards, pay), pay)
+    model_check = checked(modelled, pay)
+    board_check = checked(_uncopied(boards, pay), pay)
     from_board = ~stated & ~np.isnan(boards) & _trusted(board_check, boards, pay)
     from_model = ~stated & ~from_board & (model_check.r2 >= LEAST_R2)
     estimated = from_board | from_model
@@ -75,16 +66,16 @@ def estimate_pay(
     if not estimated.any():
         return result
 
-    shift = _shift(vacancies, modelled, stated, model_check)
+    shift = hiding_shift(vacancies, modelled, stated, model_check)
     shifted = modelled
     if from_model.any():
         chance = unstated_model.chance_hidden(words, stated, rng)
-        shifted = modelled * np.exp(shift * _selection(chance) / _selection(1 - stated.mean()))
+        shifted = modelled * np.exp(shift * selection(chance) / selection(1 - stated.mean()))
     filled = np.select([from_board, from_model], [boards, shifted], pay)
     rows = np.flatnonzero(estimated)
     unit_errors = unstated_model.error_draws(words, parts, rows, rng)
     errors = np.zeros((DRAWS, len(pay)), np.float32)
-    audience = _audience(vacancies.index, logs, seekers)
+    audience = audiences(vacancies.index, logs, seekers)
     sources = [
         (from_model, modelled, model_check),
         (from_board, _uncopied(boards, pay), _or_assumed(board_check, model_check)),
@@ -92,8 +83,8 @@ def estimate_pay(
     for chosen, estimate, check in sources:
         if chosen.any():
             relative = check.error * unit_errors[:, chosen[rows]]
-            lean = _slope(np.log(pay / estimate), audience) * audience
-            relative += _common_errors(filled[chosen], lean[chosen], check, shift, rng)
+            lean = audience_slope(np.log(pay / estimate), audience) * audience
+            relative += common_errors(filled[chosen], lean[chosen], check, shift, rng)
             errors[:, chosen] = filled[chosen] * relative
     draws = pd.DataFrame(errors.T, vacancies.index, ERROR_COLUMNS, copy=False)
     return pd.concat([result.assign(pay=filled), draws], axis=1)
@@ -139,8 +130,8 @@ def estimate_quality(vacancies: pd.DataFrame) -> dict[str, float | str]:
         "board_in_another_unit": _in_another_unit(boards, pay),
     }
     for name, check in {
-        "model": _check(modelled, pay),
-        "board": _check(_uncopied(boards, pay), pay),
+        "model": checked(modelled, pay),
+        "board": checked(_uncopied(boards, pay), pay),
     }.items():
         quality[f"{name}_checked"] = check.vacancies
         quality[f"{name}_r2"] = check.r2
@@ -190,21 +181,6 @@ def _column(vacancies: pd.DataFrame, name: str) -> np.ndarray:
     return np.where(np.isfinite(values) & (values > 0), values, np.nan)
 
 
-def _check(estimate: np.ndarray, pay: np.ndarray) -> Check:
-    both = ~np.isnan(estimate) & ~np.isnan(pay)
-    if both.sum() < FEWEST_CHECKED:
-        return Check(int(both.sum()))
-    log_pay = np.log(pay[both])
-    errors = log_pay - np.log(estimate[both])
-    return Check(
-        vacancies=int(both.sum()),
-        r2=float(1 - np.mean(errors**2) / log_pay.var()) if np.ptp(log_pay) else 0.0,
-        error=float(np.sqrt(np.mean(errors**2))),
-        bias=float(np.log(pay[both].mean() / estimate[both].mean())),
-        typical_error_pct=float(100 * np.median(abs(estimate[both] / pay[both] - 1))),
-    )
-
-
 def _uncopied(boards: np.ndarray, pay: np.ndarray) -> np.ndarray:
     """Boards often copy stated pay into the estimate's column, and a copy proves nothing."""
     return np.where(np.isclose(boards, pay, rtol=1e-3), np.nan, boards)
@@ -230,81 +206,3 @@ def _or_assumed(board_check: Check, model_check: Check) -> Check:
     if model_check.r2 >= LEAST_R2:
         return model_check
     return Check(0, r2=LEAST_R2, error=UNCHECKED_ERROR, bias=0)
-
-
-def _shift(
-    vacancies: pd.DataFrame, modelled: np.ndarray, stated: np.ndarray, check: Check
-) -> float:
-    """How much higher unstated log pay is than its words suggest.
-
-    If better-paid vacancies hide their pay more often, then within an industry the hidden ones
-    have better-paid words, and also more pay than those words show. When the log odds of hiding
-    rise in a line with log pay, the two excesses are in proportion to the variances of the two
-    parts of pay. The first can be seen, so it gives the second.
-    """
-    if not check.r2 >= LEAST_R2:
-        return 0.0
-    known = ~np.isnan(modelled)
-    frame = pd.DataFrame(
-        {"estimate": np.log(modelled[known]), "hidden": ~stated[known]}, dtype=float
-    )
-    industry = np.zeros(len(modelled))
-    if "industry" in vacancies:
-        industry = pd.factorize(vacancies["industry"])[0]
-    within = frame - frame.groupby(industry[known]).transform("mean")
-    contrast = within["hidden"].var()
-    if not contrast > 0:
-        return 0.0
-    excess = within["estimate"].cov(within["hidden"]) / contrast
-    variance = (within["estimate"] - excess * within["hidden"]).var()
-    # Where words say little within an industry, the ratio would blow noise up into a shift.
-    ratio = check.error**2 / max(variance, check.error**2 / 2, 1e-12)
-    return float(np.clip(excess * ratio, -2 * check.error, 2 * check.error))
-
-
-def _selection(chance: np.ndarray) -> np.ndarray:
-    """How far hidden and stated pay lie apart for the same words, in Heckman's selection model.
-
-    They lie furthest apart where nearly all hide their pay, or nearly none.
-    """
-    chance = np.clip(chance, 0.005, 0.995)
-    return np.exp(-(ndtri(chance) ** 2) / 2) / (chance * (1 - chance))
-
-
-def _audience(
-    vacancies: pd.Index, logs: Sequence[pd.DataFrame], seekers: pd.DataFrame | None
-) -> np.ndarray:
-    """Women's share of those who are shown each vacancy first, less their share of all."""
-    if seekers is None or not logs:
-        return np.zeros(len(vacancies))
-    first = pd.concat(log.loc[log["rank"] == 1, ["seeker", "vacancy"]] for log in logs)
-    woman = seekers["gender"].eq("women").reindex(first["seeker"]).astype(float)
-    viewers = (woman - woman.mean()).groupby(first["vacancy"].to_numpy())
-    share = viewers.sum() / (viewers.count() + unstated_model.FEW)
-    return share.reindex(vacancies, fill_value=0).to_numpy()
-
-
-def _slope(misses: np.ndarray, audience: np.ndarray) -> float:
-    """How an estimate's misses on stated pay go with the audience; 0 if that cannot be seen."""
-    known = ~np.isnan(misses) & (audience != 0)
-    if known.sum() < FEWEST_CHECKED or not np.ptp(audience[known]):
-        return 0.0
-    return float(np.polyfit(audience[known], misses[known], 1)[0])
-
-
-def _common_errors(
-    estimates: np.ndarray, lean: np.ndarray, check: Check, shift: float, rng: np.random.Generator
-) -> np.ndarray:
-    """Errors in log pay that many estimates share, as (draws, estimates).
-
-    Their level and their spread may be off, since we cannot see why pay was hidden. And a ranker
-    may show women the jobs that pay less than they look. `lean` is as much of that as stated pay
-    reveals. It is left out of the estimates, as a re-ranker must not price a job by who sees it.
-    """
-    level_error = np.linalg.norm([shift / 2, check.error / 4, check.bias])
-    spread_error = np.hypot(0.15 * (1 - check.r2) / check.r2, shift / 2)
-    centred = np.log(estimates) - np.log(estimates).mean()
-    patterns = np.array([np.full(len(estimates), level_error), spread_error * centred, lean])
-    # A few draws can be small or alike by luck, so these have exactly unit size and no overlap.
-    sizes = np.linalg.qr(rng.standard_normal((DRAWS, len(patterns))))[0] * np.sqrt(DRAWS)
-    return sizes @ patterns

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from wagegap.measures import applications as clicks
-from wagegap.measures.unstated import FEWEST_CHECKED, LEAST_R2, estimate_quality
+from wagegap.measures.unstated import estimate_quality
+from wagegap.measures.unstated_errors import FEWEST_CHECKED, LEAST_R2
 from wagegap.report.exhibits import Finding, Table
 from wagegap.report.wording import (
     MISSING,
