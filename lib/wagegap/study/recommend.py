@@ -1,5 +1,6 @@
 """Recommending with a saved method."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -8,18 +9,27 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import polars as pl
+from scipy import sparse
 
 from wagegap.errors import Refusal
 from wagegap.inputs.anonymise import anonymise
-from wagegap.inputs.deploy import read_pool, read_resumes, without_absent_filters
-from wagegap.methods.base import Documents, Matcher, Ranker, documents, represent
+from wagegap.inputs.deploy import read_resumes
+from wagegap.methods.base import (
+    Documents,
+    Matcher,
+    Ranker,
+    as_vectors,
+    documents,
+    finite_rows,
+    represent,
+)
+from wagegap.rerank.estimator import Reranker
+from wagegap.rerank.files import new_pool, resume_spec
+from wagegap.rerank.stored import reranker_of
 from wagegap.study import models
 from wagegap.study.folder import RunFolder
-from wagegap.study.loading import override, validate
-from wagegap.study.method import as_lists, ranked
-from wagegap.study.params import Params
-from wagegap.text.embedding import WordVectors
-from wagegap.text.sentences import SentenceModel
+from wagegap.study.method import Embedding, as_lists, ranked
+from wagegap.text.counting import Matrix
 
 UNKNOWN = "no known word"
 MAX_TOP = 1000
@@ -27,92 +37,165 @@ MAX_TOP = 1000
 
 @dataclass(frozen=True)
 class Recommender:
-    """A fitted method and a pool. It never reads anyone's gender."""
+    """A fitted method and a pool, as `wagegap.load` gives them. It never reads anyone's gender."""
 
     matcher: Matcher
-    embedding: WordVectors | SentenceModel | None
+    embedding: Embedding | None
+    """None if the method was fitted on vectors of the user's own."""
     reads_words: bool
     width: int
     inputs: dict[str, Any]
     """How the run read its files. New files are read in the same way."""
     pool: pd.DataFrame
-    vacancies: np.ndarray
-    reranker: Any = None
+    vacancies: Matrix
+    """The pool as the matcher represents it."""
+    reranker: Reranker | None = None
+
+    @classmethod
+    def from_saved(cls, content: dict[str, Any], run: int = 0) -> Recommender:
+        """A recommender from what `method.model` saved.
+
+        Args:
+            content: A model file's content.
+            run: Which of the method's repeated trainings, from 0.
+        """
+        runs = len(content["matchers"])
+        if not 0 <= run < runs:
+            raise Refusal(f"This method has the runs 0 to {runs - 1}, not {run}.")
+        view = content["vacancies"][run]
+        if isinstance(view, dict):
+            shape = len(content["pay"]), content["width"]
+            view = sparse.csr_array((view["data"], view["indices"], view["indptr"]), shape)
+        return cls(
+            matcher=content["matchers"][run],
+            embedding=content["embedding"],
+            reads_words=content["reads_words"],
+            width=content["width"],
+            inputs=content["inputs"],
+            pool=pd.DataFrame(content["pool"]).assign(pay=content["pay"]),
+            vacancies=view,
+            reranker=reranker_of(content),
+        )
+
+    def recommend(
+        self, resumes: str | Iterable[str] | Matrix, top: int = 10, ids: Sequence | None = None
+    ) -> pd.DataFrame:
+        """The best vacancies for each résumé, with a row for each place.
+
+        A résumé with no known word gets none, and is counted in `attrs["excluded"]`.
+
+        Args:
+            resumes: One text or several; or vectors, if the method was fitted on your own.
+            top: The length of each list.
+            ids: One for each résumé. By default they are numbered from 1.
+        """
+        if self.embedding is None:
+            texts = None
+            vectors = resumes if sparse.issparse(resumes) else np.atleast_2d(np.asarray(resumes))
+        else:
+            given = [resumes] if isinstance(resumes, str) else resumes
+            texts = anonymise(pl.Series(values=given, dtype=pl.String))
+            vectors = None
+        seen, known = self._read(texts, vectors)
+        if ids is None:
+            ids = range(1, len(seen) + 1)
+        if len(ids) != len(seen):
+            raise Refusal(f"There are {len(ids):,} ids for {len(seen):,} résumés.")
+        return self._table(seen, known, texts, np.asarray(ids), top, {})
+
+    def recommend_file(self, path: str | Path, top: int = 10, **changes: object) -> pd.DataFrame:
+        """`recommend`, for a file of résumés.
+
+        Args:
+            path: A file with the study's columns. It needs no gender or industries.
+            top: The length of each list.
+            changes: Keys of the parameter `resumes`, where this file is read in another way.
+        """
+        resumes, vectors, excluded = read_resumes(resume_spec(self.inputs, path, changes))
+        texts = pl.Series(resumes["text"])
+        seen, known = self._read(texts, vectors)
+        return self._table(seen, known, texts, resumes["id"].to_numpy(), top, excluded)
+
+    def with_vacancies(self, path: str | Path, **changes: object) -> Recommender:
+        """The same method on the vacancies of a new file that state pay.
+
+        The run's date window is dropped, and its `where` filters hold if the file has the columns.
+
+        Args:
+            path: A file with the study's vacancy columns.
+            changes: Keys of the parameter `vacancies`, or keys that start with `pool.`.
+        """
+        pool, vectors, excluded = new_pool(self.inputs, path, changes)
+        seen, known = self._read(pl.Series(pool["text"]), vectors, pool["title"])
+        if not known.any():
+            raise Refusal(f"{path}: no vacancy has a word that the method knows.")
+        pool = pool.loc[known, ["id", "title", "text", "pay"]].reset_index(drop=True)
+        pool.attrs["excluded"] = excluded | _unknown(known)
+        return replace(self, pool=pool, vacancies=self.matcher.vacancies(seen.take(known)))
+
+    def with_embedding(self, embedding: Embedding) -> Recommender:
+        """The same method, reading texts. A saved model holds no function of your own.
+
+        Args:
+            embedding: The function from a list of texts to vectors that made the study's vectors.
+        """
+        return replace(self, embedding=embedding)
 
     @cached_property
     def _rank(self) -> Ranker:
         return self.matcher.ranker(self.vacancies, self.pool["pay"].to_numpy())
 
-    def recommend(self, resumes: Any, top: int = 10, ids: Any = None) -> pd.DataFrame:
-        """The best vacancies for a list of texts, or an array if the run used your own vectors.
+    @cached_property
+    def _reranker(self) -> Reranker | None:
+        return None if self.reranker is None else self.reranker.on_pool(self.pool)
 
-        A résumé with no known word gets none, and is counted in `attrs["excluded"]`.
-        """
-        if self.embedding is None:
-            texts, vectors = None, np.atleast_2d(resumes)
-        else:
-            given = [resumes] if isinstance(resumes, str) else resumes
-            texts, vectors = anonymise(pl.Series(values=given, dtype=pl.String)), None
-        seen, known = self._view(texts, vectors)
-        ids = np.arange(1, len(seen) + 1) if ids is None else ids
-        if len(ids) != len(seen):
-            raise Refusal(f"There are {len(ids):,} ids for {len(seen):,} résumés.")
-        return self._table(seen, known, texts, ids, top, {})
-
-    def recommend_file(self, path: str | Path, top: int = 10, **changes: Any) -> pd.DataFrame:
-        """The same for a file with the run's columns. `changes` are keys of `resumes`."""
-        own = {f"resumes.{key}": value for key, value in changes.items()}
-        spec = respecified(
-            self.inputs, {"resumes.path": str(path), "resumes.where": {}} | own
-        ).resumes
-        assert spec is not None
-        resumes, vectors, excluded = read_resumes(spec)
-        texts = pl.Series(resumes["text"])
-        return self._table(*self._view(texts, vectors), texts, resumes["id"], top, excluded)
-
-    def with_vacancies(self, path: str | Path, **changes: Any) -> Recommender:
-        """The same method on the vacancies of a new file that state pay.
-
-        The run's date window is dropped, and its `where` filters hold if the file has the columns.
-        """
-        pool, vectors, excluded = new_pool(self.inputs, path, changes)
-        seen, known = self._view(pool["text"], vectors, pool["title"])
-        if not known.any():
-            raise Refusal(f"{path}: no vacancy has a word that the method knows.")
-        pool = pool.loc[known, ["id", "title", "text", "pay"]].reset_index(drop=True)
-        pool.attrs["excluded"] = excluded | ({} if known.all() else {UNKNOWN: int((~known).sum())})
-        return replace(self, pool=pool, vacancies=self.matcher.vacancies(seen.take(known)))
-
-    def _view(self, texts: Any, vectors: Any, titles: Any = None) -> tuple[Documents, np.ndarray]:
+    def _read(
+        self, texts: pl.Series | None, vectors: Matrix | None, titles: pd.Series | None = None
+    ) -> tuple[Documents, np.ndarray]:
         """The documents as the method reads them, and which of them it can read at all."""
-        if self.embedding is not None:
-            vectors = self.embedding(texts)
-        elif not (
-            np.shape(vectors)[1:] == (self.width,)
-            and vectors.dtype.kind in "fiu"
-            and np.isfinite(vectors).all()
-        ):
+        if self.embedding is not None and texts is not None:
+            table = as_vectors(self.embedding(texts.to_list()))
+            if not self.reads_words and table.shape != (len(texts), self.width):
+                raise Refusal(f"The embedding must give {self.width} numbers for each text.")
+        else:
+            table = self._checked(vectors)
+        seen = documents(table.astype(np.float32), texts if self.reads_words else None, titles)
+        if isinstance(table, sparse.csr_array):  # such a row has no entry if no word is known
+            return seen, finite_rows(table) & (table.count_nonzero(axis=1) > 0)
+        return seen, finite_rows(table)
+
+    def _checked(self, vectors: Matrix | None) -> Matrix:
+        table = as_vectors([] if vectors is None else vectors)
+        is_numbers = table.shape[1:] == (self.width,) and table.dtype.kind in "fiu"
+        if not (is_numbers and finite_rows(table).all()):
             raise Refusal(
                 f"This method was fitted on your own vectors. Give {self.width} finite numbers "
-                "for each row: an array, the run's vector column, or `vectors` for an .npy file."
+                "for each row: an array, the run's vector column, or `vectors` for an .npy file. "
+                "In Python, `with_embedding(function)` lets it read texts."
             )
-        seen = documents(vectors.astype(np.float32), texts if self.reads_words else None, titles)
-        return seen, ~np.isnan(vectors[:, 0])
+        return table
 
     def _table(
-        self, seen: Documents, known: np.ndarray, texts: Any, ids: Any, top: int, excluded: dict
+        self,
+        seen: Documents,
+        known: np.ndarray,
+        texts: pl.Series | None,
+        ids: np.ndarray,
+        top: int,
+        excluded: dict[str, int],
     ) -> pd.DataFrame:
         if not 1 <= top <= MAX_TOP:
             raise Refusal(f"top must be from 1 to {MAX_TOP:,}, not {top:,}.")
-        lists = as_lists(np.empty((0, 1), int), np.empty((0, 1)))
         if known.any():
             resumes = represent(self.matcher, seen.take(known))
             words = None if texts is None else texts.filter(known)
-            lists = ranked(self._rank, resumes, self.pool, top, self.reranker, words)
+            lists = ranked(self._rank, resumes, len(self.pool), top, self._reranker, words)
+        else:
+            lists = as_lists(np.empty((0, 1), int), np.empty((0, 1)))
         chosen = self.pool.take(lists["vacancy"]).reset_index(drop=True)
         table = pd.DataFrame(
             {
-                "resume_id": pd.Series(np.asarray(ids)[known][lists["seeker"]], dtype=str),
+                "resume_id": pd.Series(ids[known][lists["seeker"]], dtype=str),
                 "rank": lists["rank"].astype(int),
                 "vacancy_id": chosen["id"],
                 "title": chosen["title"],
@@ -120,24 +203,12 @@ class Recommender:
                 "score": lists["score"].astype(float),
             }
         )
-        table.attrs["excluded"] = excluded | ({} if known.all() else {UNKNOWN: int((~known).sum())})
+        table.attrs["excluded"] = excluded | _unknown(known)
         return table
 
 
-def respecified(inputs: dict[str, Any], changes: dict[str, Any]) -> Params:
-    """How a study read its files, with these dotted keys changed. A model holds no paths."""
-    paths = {f"{role}.path": "" for role in inputs if role != "pool"}
-    return validate(override(inputs, paths | changes))
-
-
-def new_pool(inputs: dict[str, Any], path: str | Path, changes: dict[str, Any]) -> tuple:
-    """`read_pool` of a new file. `changes` are keys of `vacancies`, or start with `pool.`."""
-    unused = [f"vacancies.columns.{name}" for name in ("industries", "level", "date")]
-    dropped = dict.fromkeys([*unused, "pool.since", "pool.until"])
-    own = {key if key.startswith("pool.") else f"vacancies.{key}": v for key, v in changes.items()}
-    specs = respecified(inputs, {"vacancies.path": str(path)} | dropped | own)
-    assert specs.vacancies is not None
-    return read_pool(*without_absent_filters(specs.vacancies, specs.pool))
+def _unknown(known: np.ndarray) -> dict[str, int]:
+    return {} if known.all() else {UNKNOWN: int((~known).sum())}
 
 
 def load(run_dir: str | Path, method: str = "blind", run: int = 0, fold: int = 1) -> Any:
@@ -151,18 +222,5 @@ def load(run_dir: str | Path, method: str = "blind", run: int = 0, fold: int = 1
         )
     model = models.load(path)
     if "matchers" not in model:
-        from wagegap.rerank.serving import Reranking
-
-        return Reranking(model)
-    if not 0 <= run < len(model["matchers"]):
-        raise Refusal(f"{method} has the runs 0 to {len(model['matchers']) - 1}, not {run}.")
-    return Recommender(
-        model["matchers"][run],
-        model["embedding"],
-        model["reads_words"],
-        model["width"],
-        model["inputs"],
-        pd.DataFrame(model["pool"]).assign(pay=model["pay"]),
-        model["vacancies"][run],
-        model.get("reranker"),
-    )
+        return reranker_of(model)
+    return Recommender.from_saved(model, run)
