@@ -99,9 +99,13 @@ class Search:
         handicaps = crowding(shortlists, len(pay), CROWDING, finest=0.015)
         self.handicaps = rounded(handicaps, VACANCY_STEPS)
 
-        ties = tie_breakers(np.arange(len(pay))[:, None])
-        table = np.column_stack([vacancies, per_level, constant - self.handicaps, ties])
+        self._ties = tie_breakers(np.arange(len(pay))[:, None])
+        table = np.column_stack([vacancies, per_level, constant - self.handicaps, self._ties])
         self._search = by_score(table)
+
+    def tie_breaks(self, resumes: np.ndarray) -> np.ndarray:
+        """Résumés by vacancies: the small random part of each score."""
+        return tie_breakers(resumes * RESUME_STEPS) @ self._ties.T
 
     def _queries(self, resumes: np.ndarray) -> np.ndarray:
         fields, job, level = self.blind.parts(resumes)

@@ -8,7 +8,10 @@ left out.
 from importlib.resources import files
 from typing import Any
 
+import numpy as np
 import pandas as pd
+
+from wagegap.report.exhibits import Table
 
 
 def _read(name: str, **options: Any) -> pd.DataFrame:
@@ -44,22 +47,34 @@ SLIPS: dict[str, list[str]] = {
 }
 
 
-def table(name: str) -> dict[str, Any]:
-    """One of the paper's tables with its slips, as the arguments of `Report.table`."""
+def table(name: str) -> Table:
+    """One of the paper's tables, with its slips noted: "table1", "table2" or "table3"."""
     frame = in_order(TABLES[name]).rename_axis("industry")
     if frame.columns.nlevels > 1:
-        frame = frame.rename(columns=str.capitalize, level=0)
-    return {
-        "name": f"{name}_published",
-        "caption": f"Published Table {name[-1]}, on the paper's private data (Rus et al., 2022)",
-        "frame": frame,
-        "formats": {"Parity": ".3f"},
-        "note": " ".join(SLIPS[name]),
-        "ours": False,
-    }
+        frame = frame.rename(columns=heading, level=0)
+    caption = f"Published Table {name[-1]}, on the paper's private data (Rus et al., 2022)"
+    note = " ".join(SLIPS[name])
+    return Table(f"{name}_published", caption, frame, {"Parity": ".3f"}, note, ours=False)
+
+
+def heading(method: str) -> str:
+    """The paper's three methods head their columns as in the paper, and others as spelled."""
+    return method.capitalize() if method in HEADLINES.index else method
 
 
 def in_order(frame: pd.DataFrame) -> pd.DataFrame:
     """The rows that the paper has, in the order of its Table 2, and then any others."""
-    places = {name: place for place, name in enumerate(["Overall", *TABLES["table2"].index])}
-    return frame.iloc[frame.index.map(lambda name: places.get(name, 99)).argsort(kind="stable")]
+    order = ["Overall", *TABLES["table2"].index]
+    places = [order.index(name) if name in order else len(order) for name in frame.index]
+    return frame.iloc[np.argsort(places, kind="stable")]
+
+
+def withheld_note(count: int) -> str:
+    """What one of our tables says of the industries that it leaves out."""
+    if count == 0:
+        return ""
+    subject = "One industry is" if count == 1 else f"{count:,} industries are"
+    return (
+        f"{subject} withheld, so that no figure rests on a few people or gives them away by "
+        "subtraction. The overall figures still count them."
+    )
