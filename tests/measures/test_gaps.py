@@ -9,7 +9,8 @@ from scipy import stats
 
 from wagegap.errors import Refusal
 from wagegap.measures import gap, median_gap, summary, trend
-from wagegap.measures.verdicts import resumes_needed, verdict
+from wagegap.measures.doubts import resumes_needed
+from wagegap.measures.verdicts import verdict
 
 PAY = st.lists(st.integers(10, 60), min_size=8, max_size=30).filter(lambda pay: len(set(pay)) > 1)
 

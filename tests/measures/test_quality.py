@@ -6,7 +6,7 @@ from sklearn.metrics import ndcg_score
 
 from wagegap.measures import costs, offers, paired, summary
 from wagegap.measures.intervals import Interval
-from wagegap.measures.summary import quality_state
+from wagegap.measures.quality import quality_state
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 OWN = np.arange(600)[:, None]  # each of `people` is sent to the vacancy that was made for them

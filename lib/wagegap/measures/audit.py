@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
 from html import escape
 from numbers import Real
 from typing import Any
@@ -11,13 +10,10 @@ import numpy as np
 import pandas as pd
 
 from wagegap.errors import Refusal
-from wagegap.measures.decomposition import decompose
-from wagegap.measures.disclosure import common_genders, nearly_unpooled, protect
-from wagegap.measures.groups import groups
-from wagegap.measures.industries import by_industry
+from wagegap.measures.assessment import assess_offers
 from wagegap.measures.offers import offers
 from wagegap.measures.panel import MOST_VALUES, Panel
-from wagegap.measures.summary import summary
+from wagegap.measures.system import System
 
 MOST_PLACES = 100_000
 
@@ -25,29 +21,12 @@ MOST_PLACES = 100_000
 class Audit:
     """Has methods.csv's columns as attributes. Its tables name no rare value."""
 
-    def __init__(self, panel: Panel, row: pd.Series, references: Mapping | None, min_cell: int):
-        self.offers, self.summary = panel.frame, row
-        self._everyone, self._references, self._min_cell = panel, references, min_cell
-
-    @cached_property
-    def _panel(self) -> Panel:
-        return common_genders(self._everyone, self._min_cell)
-
-    @cached_property
-    def groups(self) -> pd.DataFrame:
-        # No industry is named here, and unpooled they give the headline's like-for-like gap.
-        panel = protect(nearly_unpooled(self._panel, self._min_cell), "attribute:", self._min_cell)
-        return groups(panel, self._references, self._min_cell)
-
-    @cached_property
-    def by_industry(self) -> pd.DataFrame:
-        return by_industry(protect(self._panel, "industry$", self._min_cell), self._min_cell)
-
-    @cached_property
-    def decomposition(self) -> pd.DataFrame:
-        return decompose(self._panel, self._min_cell)
+    def __init__(self, system: System):
+        self._system, self.offers, self.summary = system, system.offers, system.figures
 
     def __getattr__(self, name: str) -> Any:
+        if name in ("groups", "by_industry", "decomposition"):
+            return getattr(self._system, name)
         if name not in vars(self).get("summary", ()):
             raise AttributeError(f"An audit has no {name!r}; `.summary` lists its figures.")
         return self.summary[name]
@@ -119,16 +98,17 @@ def audit(
     panel = Panel(frame)
     if strangers := set(references or ()) - set(panel.named("attribute:")):
         raise Refusal(f"`references` names {strangers.pop()!r}, which is not in `attributes`.")
-    row = summary(
-        panel,
-        pool,
+    found = assess_offers(
+        frame,
+        pool=pool,
+        references=references,
         tolerance=tolerance,
         min_cell=min_cell,
         hours_a_year=hours_a_year or np.nan,
         reference=reference,
         pairs=pairs,
     )
-    return Audit(panel, row, references, min_cell)
+    return Audit(found["logged"])
 
 
 def _read(frame: pd.DataFrame, roles: Mapping[str, str]) -> pd.DataFrame:

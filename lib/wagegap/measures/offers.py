@@ -1,14 +1,43 @@
 """From ranked lists to the frame that every measure reads: a row for each run and seeker."""
 
-from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from wagegap.measures import level
-from wagegap.measures.panel import divide, membership
+from wagegap.measures import level, quality
+from wagegap.measures.places import Places
+from wagegap.measures.unstated import pay_errors
 
-Relevance = Callable[[np.ndarray, np.ndarray], np.ndarray]
+RANDOM_SEEKERS = 50_000  # enough to know what chance gives
+
+
+class Lists(NamedTuple):
+    """What one system recommended."""
+
+    shown: pd.DataFrame
+    """`seeker`, `rank` from 1, and `vacancy` (-1 where the place holds nothing usable), as row
+    labels. Optionally `run`, `session`, and `old_rank`, the place before re-ranking."""
+    seekers: np.ndarray
+    """All who should have a list."""
+    pairs: tuple[pd.DataFrame, pd.DataFrame] | None = None
+    """The lists of the same résumés as women's, and as men's."""
+
+
+def at_random(seekers: np.ndarray, vacancies: np.ndarray, length: int, seed: int) -> Lists:
+    """The control: for each seeker a stretch of the shuffled vacancies, from a random start."""
+    random = np.random.default_rng(seed)
+    seekers = seekers[:: len(seekers) // RANDOM_SEEKERS + 1]
+    length = min(length, len(vacancies))
+    starts = random.integers(max(len(vacancies), 1), size=(len(seekers), 1))
+    shown = {
+        "seeker": np.repeat(seekers, length),
+        "rank": np.tile(np.arange(1, length + 1), len(seekers)),
+        "vacancy": random.permutation(vacancies)
+        .take(starts + np.arange(length), mode="wrap")
+        .ravel(),
+    }
+    return Lists(pd.DataFrame(shown), seekers)
 
 
 def offers(
@@ -20,158 +49,121 @@ def offers(
 ) -> pd.DataFrame:
     """What each seeker was offered. With sessions, each figure is the mean over their lists.
 
-    Quality is judged by `applications`, else by industries, else by overlap with `reference`.
+    Args:
+        lists: `seeker`, `rank` and `vacancy`, as row labels; optionally `run` and `session`.
+        seekers: Everyone who should have a list. Their columns are passed on.
+        pool: The vacancies, with `pay`; optionally `hours`, `level` and `industry`.
+        applications: `seeker` and `vacancy`. If given, match quality is judged by them.
+        reference: Lists to judge by overlap, without applications or industries.
     """
-    industries = _industries(seekers, pool)
+    industries = quality.SharedIndustries.of(seekers, pool)
     bases = {"applications": applications, "industries": industries, "overlap": reference}
     basis = next((name for name, source in bases.items() if source is not None), "none")
     if reference is not None and "run" in reference:
         reference = reference[reference["run"] == reference["run"].min()]
-    level_basis, own, grades, step = level.scale(seekers, pool)
-    facts, runs = pool.reindex(columns=["pay", "hours"]).astype(float), {}
-    for run in sorted(lists["run"].unique()) if "run" in lists and len(lists) else [0]:
-        places = _Places(lists[lists["run"] == run] if "run" in lists else lists, seekers, pool)
-        figures = {
-            "pay": places.at_first(facts["pay"].to_numpy()),
-            "list_pay": places.mean(facts["pay"].to_numpy()[places.vacancy]),
-            "hours": places.at_first(facts["hours"].to_numpy()),
-            **_quality(places, basis, industries, applications, reference),
-        }
-        if level_basis != "none":
-            figures |= level.grade(places.at_first(grades), own[places.owner], step)
-            graded = level.grade(grades[places.vacancy], own[places.owner][places.list], step)
-            figures |= {f"list_{name}": places.mean(values) for name, values in graded.items()}
-        runs[run] = places.by_seeker(figures)
-    rows = np.tile(np.arange(len(seekers)), len(runs))
+    scale = level.scale(seekers, pool)
     people = seekers.reset_index(drop=True).assign(
-        own_grade=own,
+        own_grade=scale.seekers,
         quality_basis=pd.Categorical([basis]).repeat(len(seekers)),
-        level_basis=pd.Categorical([level_basis]).repeat(len(seekers)),
+        level_basis=pd.Categorical([scale.basis]).repeat(len(seekers)),
     )
     people = people.astype(dict.fromkeys(people.filter(["gender", "industry"]), "category"))
-    keys = pd.DataFrame({"run": np.repeat(list(runs), len(seekers)), "seeker": seekers.index[rows]})
-    figures = pd.concat([runs.pop(run) for run in list(runs)], ignore_index=True)
-    people = people.drop(columns=[*keys, *figures], errors="ignore").take(rows)
-    return pd.concat([keys, people.reset_index(drop=True), figures], axis=1)
+    errors = pay_errors(pool)
+
+    frames = []
+    for run, own in _runs(lists).items():
+        places = Places(own, seekers, pool)
+        of_lists = _pay(places, pool) | _level(places, scale) | _moves(places)
+        of_lists |= quality.scores(places, basis, industries, applications, reference)
+        figures = _by_seeker(places, of_lists) | _unstated(places, pool)
+        keys = pd.DataFrame({"run": np.full(len(seekers), run), "seeker": seekers.index})
+        parts = [keys, people.drop(columns=[*keys, *figures], errors="ignore")]
+        parts.append(pd.DataFrame(figures, copy=False))
+        if errors is not None:
+            parts += _errors(places, errors)
+        frames.append(pd.concat(parts, axis=1))
+    return pd.concat(frames, ignore_index=True)
 
 
-class _Places:
-    """One run's usable places, each with its `list`; each list has an `owner` and a `first`."""
-
-    def __init__(self, lists: pd.DataFrame, seekers: pd.DataFrame, pool: pd.DataFrame):
-        self.seekers, self.pool, self.sessions = seekers.index, pool.index, None
-        row, rank = seekers.index.get_indexer(lists["seeker"]), lists["rank"].to_numpy()
-        which, self.owner = row, np.arange(len(seekers))
-        if "session" in lists:
-            which, keys = pd.factorize(lists["session"].to_numpy(np.int64) << 32 | row + 1)
-            self.sessions, self.owner = pd.Index(keys), (keys & 0xFFFFFFFF) - 1
-        vacancy = pool.index.get_indexer(lists["vacancy"])
-        usable = (row >= 0) & np.append(pool["pay"].notna(), False)[vacancy]
-        self.first = np.full(len(self.owner) + 1, -1)  # the spare is for other seekers' rows
-        starts = np.flatnonzero(usable & (rank == 1))
-        self.first[which[starts]] = vacancy[starts]
-        usable &= (self.first >= 0)[which]
-        self.first, self.list, self.vacancy = self.first[:-1], which[usable], vacancy[usable]
-        # The attention that each rank gets, as in nDCG.
-        self.weights = 1 / np.log2(np.arange(rank.max(initial=1)) + 2)
-        self.weight = self.weights[rank[usable] - 1]
-
-    def sum(self, values: np.ndarray | None = None) -> np.ndarray:
-        return np.bincount(self.list, values, len(self.first))
-
-    def mean(self, values: np.ndarray) -> np.ndarray:
-        """Over each list, weighted by rank and leaving out NaN."""
-        return _means(self.list, values, self.weight, len(self.first))
-
-    def at_first(self, values: np.ndarray) -> np.ndarray:
-        return np.append(values, np.nan)[self.first]
-
-    def by_seeker(self, figures: dict[str, np.ndarray]) -> pd.DataFrame:
-        """Each seeker's mean over their lists, with how those are spread over the pool."""
-        n, usable = len(self.seekers), self.first >= 0
-        owner, first = self.owner[usable], self.first[usable]
-        lists, means = np.bincount(owner, minlength=n), {"vacancy": np.full(n, -1)}
-        means["vacancy"][owner[::-1]] = self.pool[first[::-1]]
-        top = np.bincount(first, 1 / lists[owner], 1).argmax()
-        for name, values in (figures | {"top": self.first == top}).items():
-            mean = np.where(usable, values, np.nan)
-            if self.sessions is not None:
-                mean = _means(owner, mean[usable], np.ones(len(owner)), n)
-            means[name] = mean if name.endswith(("pay", "grade", "square")) else mean.astype("f4")
-        tried = np.bincount(self.owner + 1, minlength=n + 1)[1:]
-        means["left_out"] = (1 - lists / np.maximum(tried, 1)).astype("f4")
-        reached = np.count_nonzero(np.bincount(self.vacancy))
-        return pd.DataFrame(means).assign(coverage=reached / (len(self.pool) or np.nan))
-
-    def among(self, wanted: pd.DataFrame, by_session: bool) -> tuple[np.ndarray, np.ndarray]:
-        """Which places are in `wanted`, and how many vacancies it has for each list."""
-        row, owner, m = self.seekers.get_indexer(wanted["seeker"]), self.owner, len(self.pool) + 1
-        if by_session and self.sessions is not None and "session" in wanted:
-            keys = wanted["session"].to_numpy(np.int64) << 32 | row + 1
-            row, owner = self.sessions.get_indexer(keys), np.arange(len(owner))
-        vacancy = self.pool.get_indexer(wanted["vacancy"])
-        pairs = pd.unique((row * m + vacancy)[(row >= 0) & (vacancy >= 0)])
-        found = pd.Series(owner[self.list] * m + self.vacancy).isin(pairs).to_numpy()
-        return found, np.bincount(pairs // m, minlength=owner.max(initial=0) + 1)[owner]
+def _runs(lists: pd.DataFrame) -> dict[int, pd.DataFrame]:
+    if "run" not in lists or lists.empty:
+        return {0: lists}
+    return {run: own for run, own in lists.groupby("run")}  # noqa: C416, as dict() finds `.keys`
 
 
-def _means(group: np.ndarray, values: np.ndarray, weights: np.ndarray, n: int) -> np.ndarray:
-    if (missing := np.isnan(values)).any():
-        values, weights = np.where(missing, 0, values), weights * ~missing
-    return divide(np.bincount(group, values * weights, n), np.bincount(group, weights, n))
-
-
-def _industries(seekers: pd.DataFrame, pool: pd.DataFrame) -> tuple[Relevance, np.ndarray] | None:
-    """Whether seekers and vacancies share an industry, and how many vacancies each seeker has."""
-    if "industry" not in seekers or "industry" not in pool:
-        return None
-    (kind, own), (pool_kind, theirs) = (
-        pd.factorize(side["industry"], use_na_sentinel=False) for side in (seekers, pool)
-    )
-    matrix, _ = membership(pd.Series([*own, *theirs], dtype=object))
-    wants, has = matrix[: len(own)], matrix[len(own) :]
-    if not (wants.nnz and has.nnz):
-        return None
-
-    def shared(seeker: np.ndarray, vacancy: np.ndarray) -> np.ndarray:
-        codes, pairs = pd.factorize(kind[seeker] * len(theirs) + pool_kind[vacancy])
-        return (wants[pairs // len(theirs)].multiply(has[pairs % len(theirs)]).sum(1) > 0)[codes]
-
-    # Counted once for each distinct set of industries, in blocks.
-    sizes, starts = np.bincount(pool_kind), range(0, len(own), 2000)
-    counts = [(wants[start : start + 2000] @ has.T) @ sizes for start in starts]
-    return shared, np.concatenate(counts)[kind]
-
-
-def _quality(
-    places: _Places,
-    basis: str,
-    industries: tuple[Relevance, np.ndarray] | None,
-    applications: pd.DataFrame | None,
-    reference: pd.DataFrame | None,
-) -> dict[str, np.ndarray]:
-    """Each list's scores, from 0 to 1; NaN for a seeker with nothing relevant to find."""
-    m, length = max(len(places.pool), 1), places.sum()
-    hit = score = random = np.full(len(length), np.nan)
-    found, relevant = np.zeros(len(places.list), bool), np.zeros(len(length), int)
-    if industries is not None:
-        shared, relevant = industries[0], industries[1][places.owner]
-        found = shared(places.owner[places.list], places.vacancy)
-        hit = np.where(relevant > 0, shared(places.owner, places.first), np.nan)
-        score, random = hit, relevant / m
-    if basis == "applications":  # the list holds a vacancy that the seeker applied for
-        found, relevant = places.among(applications, by_session=False)
-        missed = np.ones(len(length))
-        for drawn in range(length.max(initial=0)):
-            missed *= 1 - (relevant / max(m - drawn, 1)).clip(max=1) * (drawn < length)
-        score, random = places.sum(found) > 0, 1 - missed
-    elif basis == "overlap":  # the share of the reference's list that is still recommended
-        found, relevant = places.among(reference, by_session=True)
-        score, random = divide(places.sum(found), relevant).clip(max=1), length / m
-    ideal = np.r_[np.nan, places.weights.cumsum()][np.minimum(relevant, len(places.weights))]
+def _pay(places: Places, pool: pd.DataFrame) -> dict[str, np.ndarray]:
+    facts = pool.reindex(columns=["pay", "hours"]).astype(float)
+    pay = facts["pay"].to_numpy()
     return {
-        "hit": hit,
-        "quality": np.where(relevant > 0, score, np.nan),
-        "quality_random": np.where(relevant > 0, random, np.nan),
-        "ndcg": (places.sum(found * places.weight) / ideal).clip(max=1),
+        "pay": places.at_first(pay),
+        "list_pay": places.mean(pay[places.vacancy]),
+        "hours": places.at_first(facts["hours"].to_numpy()),
     }
+
+
+def _level(places: Places, scale: level.Scale) -> dict[str, np.ndarray]:
+    """Figures that can be averaged over places and lists, and still give the correlation."""
+    if scale.basis == "none":
+        return {}
+
+    def graded(offered: np.ndarray, own: np.ndarray) -> dict[str, np.ndarray]:
+        off = level.off_level(offered, own, scale.step)
+        return {"grade": offered, "grade_square": offered**2, **off}
+
+    own = scale.seekers[places.owner]
+    first = graded(places.at_first(scale.vacancies), own)
+    every = graded(scale.vacancies[places.vacancy], own[places.list])
+    return first | {f"list_{name}": places.mean(values) for name, values in every.items()}
+
+
+def _moves(places: Places) -> dict[str, np.ndarray]:
+    if "old_rank" not in places.rows:
+        return {}
+    old_rank = places.column_at_first("old_rank")
+    return {"old_rank": old_rank, "moved": old_rank != 1}
+
+
+def _by_seeker(places: Places, of_lists: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """Each seeker's mean over their usable lists, and how those are spread over the pool."""
+    n = len(places.seekers)
+    usable = places.first >= 0
+    owner = places.owner[usable]
+    first = places.first[usable]
+    vacancy = np.full(n, -1)
+    vacancy[owner[::-1]] = places.pool[first[::-1]]  # in reverse, so that the earliest list stays
+    top = np.bincount(first, 1 / places.usable_lists[owner], 1).argmax()
+
+    figures = {"vacancy": vacancy}
+    for name, values in (of_lists | {"top": places.first == top}).items():
+        mean = places.by_seeker(np.where(usable, values, np.nan))
+        figures[name] = mean if name.endswith(("pay", "grade", "square")) else mean.astype("f4")
+    lists = np.bincount(places.owner, minlength=n)
+    figures["left_out"] = (1 - places.usable_lists / np.maximum(lists, 1)).astype("f4")
+    figures["no_list"] = ~places.listed
+    reached = np.count_nonzero(np.bincount(places.vacancy))
+    figures["coverage"] = np.full(n, reached / (len(places.pool) or np.nan))
+    return figures
+
+
+def _unstated(places: Places, pool: pd.DataFrame) -> dict[str, np.ndarray]:
+    """If any vacancy states no pay: the pay of first matches that do, and the others' share."""
+    stated = pool["pay"].astype(float)
+    if "pay_estimated" in pool:
+        stated = stated.mask(pool["pay_estimated"])
+    if stated.notna().all():
+        return {}
+    unstated = np.append(stated.isna(), np.nan)[places.first_shown]
+    return {
+        "stated_pay": places.by_seeker(places.at_first(stated.to_numpy())),
+        "unstated": places.by_seeker(unstated).astype("f4"),
+    }
+
+
+def _errors(places: Places, errors: np.ndarray) -> list[pd.DataFrame]:
+    """Each draw of the vacancies' errors in pay, averaged as their pay is."""
+    of_vacancies = np.ascontiguousarray(errors.T, "f4")
+    frames = []
+    for column, whole_list in {"pay": False, "list_pay": True}.items():
+        of_seekers = places.shares(whole_list) @ of_vacancies
+        frames.append(pd.DataFrame(of_seekers, copy=False).add_prefix(f"{column}_error:"))
+    return frames
