@@ -4,6 +4,7 @@ import os
 import shutil
 import tempfile
 from pathlib import Path
+from urllib.request import urlopen
 
 import pytest
 from hypothesis import settings
@@ -66,15 +67,15 @@ def shared():
 
 @pytest.fixture(scope="session")
 def hub_model():
-    """Fetches a sentence model by name into the tests' own cache, or skips the test."""
+    """Gives the name of a sentence model, or skips the test if the hub cannot supply it."""
     pytest.importorskip("sentence_transformers")
-    from sentence_transformers import SentenceTransformer
+    from huggingface_hub import hf_hub_url
 
-    def fetch(name="sentence-transformers/all-MiniLM-L6-v2"):
-        try:
-            SentenceTransformer(name, device="cpu")
+    def available(name="sentence-transformers/all-MiniLM-L6-v2"):
+        try:  # the hub's own client would retry for minutes
+            urlopen(hf_hub_url(name, "config.json"), timeout=30).close()
         except OSError as error:
-            pytest.skip(f"{name} could not be fetched from the model hub: {error}")
+            pytest.skip(f"{name} cannot be fetched from the model hub: {error}")
         return name
 
-    return fetch
+    return available
