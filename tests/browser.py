@@ -13,19 +13,17 @@ from bs4 import BeautifulSoup
 PROGRAMS = ["chromium", "chromium-browser", "google-chrome"]
 WIDTHS = [390, 1280]
 SMALLEST = 11  # pixels
-# Only code, and a table of seven columns or more that keeps its rows' names in view, may scroll.
+# Only code may scroll sideways.
 LAYOUT = """smallest => {
     document.querySelectorAll("details").forEach(fold => fold.open = true);
     const root = document.documentElement, name = e => `'${e.textContent.trim().slice(0, 30)}'`;
     const faults = root.scrollWidth > root.clientWidth ? ["sideways scroll"] : [];
-    for (const e of document.body.querySelectorAll("*:not(math *, script)")) {
+    for (const e of document.body.querySelectorAll("*:not(math *, svg, svg *, script)")) {
         const style = getComputedStyle(e);
         const text = [...e.childNodes].some(node => node.nodeType == 3 && node.data.trim());
         if (text && parseFloat(style.fontSize) < smallest) faults.push(`small text ${name(e)}`);
         if (style.overflowX == "visible" || e.scrollWidth <= e.clientWidth + 1) continue;
-        const stub = e.querySelector("td:nth-child(7)") && e.querySelector("tbody th");
-        const named = stub && getComputedStyle(stub).position == "sticky";
-        if (e.tagName != "PRE" && !named) faults.push(`cut off ${name(e)}`);
+        if (e.tagName != "PRE") faults.push(`cut off ${name(e)}`);
     }
     return faults;
 }"""
@@ -63,7 +61,8 @@ def chromium():
 def problems(folder):
     """One line for each fault, on every page under `folder`. A clean site gives none."""
     pages = sorted(Path(folder).resolve().rglob("*.html"))
-    found, faults = [], []
+    found = []
+    faults = []
 
     def requested(request):
         if not request.url.startswith(("file:", "data:")):
@@ -89,9 +88,8 @@ def problems(folder):
                 for source, pixels in tab.evaluate(CHARTS):
                     chart = Path(url2pathname(urlsplit(source).path))
                     size, over = tab.evaluate(DRAWING, chart.read_text(encoding="utf-8"))
-                    faults += [f"small text in {chart.name} at {width} px"] * (
-                        size * pixels < SMALLEST
-                    )
+                    if size * pixels < SMALLEST:
+                        faults.append(f"small text in {chart.name} at {width} px")
                     faults += [f"cut off {text!r} in {chart.name}" for text in over]
             faults += [f"broken image {source}" for source in tab.evaluate(BROKEN_IMAGES)]
             for link in map(urlsplit, tab.evaluate("[...document.links].map(a => a.href)")):
@@ -106,3 +104,12 @@ def problems(folder):
             found += [f"{name}: {fault}" for fault in dict.fromkeys(faults)]
             faults.clear()
     return found if pages else ["no pages"]
+
+
+def first_screen_ends(page, width, heading):
+    """How many pixels down the page the answer under this heading ends."""
+    with chromium() as tab:
+        tab.set_viewport_size({"width": width, "height": 800})
+        tab.goto(Path(page).resolve().as_uri())
+        box = tab.locator("blockquote", has_text=heading).first.bounding_box()
+    return box["y"] + box["height"]

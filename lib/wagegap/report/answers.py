@@ -1,177 +1,404 @@
-"""An audit's summary in plain words: how large the gap is, and whose it is."""
+"""A system's verdict in a manager's words: how large the gap is, and where it comes from."""
 
 import numpy as np
 import pandas as pd
 
+from wagegap import measures
 from wagegap.report.exhibits import Finding
-from wagegap.report.wording import Money, listing, match_quality, number, roughly, span, with_span
+from wagegap.report.wording import (
+    Money,
+    count,
+    is_clear,
+    less,
+    listing,
+    number,
+    opening,
+    percent,
+    plain_quality,
+    roughly,
+    sentences,
+    share,
+    span,
+)
 
-FOUR_GAPS = {
-    "gap_own": "In their own pay",
-    "gap": "In what is recommended",
-    "gap_like": "Between like seekers",
-    "gap_paired": "For the same résumé",
+MOST_NAMED = 3  # fields or groups in one sentence
+MANY_LEFT_OUT = 0.1
+VAGUE_OWN_GAP = 20  # points: an interval so wide says nothing about the job market
+NO_LIST = ("no list", "paired no list")
+DOUBTS = {
+    "too few": "too few people could be compared",
+    "wide interval": "the margin of error is too wide",
+    "may be chance": "among so many checks, that may be chance",
+    "outliers": "it hangs on a few vacancies with extreme pay",
+    "one vacancy": "most seekers get the same vacancy",
+    "left out": "too many seekers could not be counted",
+    "absent": "too many of the paired résumés are missing from the log",
+    "unstated pay": "too many of the jobs state no pay",
+}
+SUBJECTS = {
+    "first places": "the first job in each list",
+    "whole list": "the whole list",
+    "like for like": "seekers who are alike",
+    "added": "what it adds to the gap in own pay",
+    "same pay": "seekers with the same own pay",
+    "paired": "the same résumé as a woman's and as a man's",
+    "no list": "who gets no list",
+    "paired no list": "which version of a résumé gets no list",
 }
 
 
-def four_gaps(row: pd.Series) -> pd.DataFrame:
-    ends = ["pct", "low", "high"]
-    rows = {label: [row[f"{name}_{end}"] for end in ends] for name, label in FOUR_GAPS.items()}
-    columns = [f"gap_{end}" for end in ends]
-    return pd.DataFrame.from_dict(rows, "index", float, columns).rename_axis("gap")
+def headline(system: measures.System, subject: str, money: Money, tolerance: float) -> Finding:
+    """The worst finding, and the gap in first places if that is another.
+
+    Args:
+        system: The system that is audited.
+        subject: What sentences call it, such as "the recommender".
+        money: Writes the amounts.
+        tolerance: The gap, in per cent, below which it does not matter.
+    """
+    heading = "How large is the gap?"
+    row = system.figures
+    worst = system.verdict.worst
+    if system.verdict.status != "gap found" and pd.isna(row["gap_pct"]):
+        reason = "too few women or men have a recommendation whose pay is known"
+        if not row["too_few"]:
+            reason = "the gap is withheld, since it could single out a few people"
+        return Finding(f"This study cannot say: {reason}.", heading=heading)
+
+    first = _first_places(row, subject, money)
+    if system.verdict.status == "within tolerance":
+        text = f"No check found a gap that matters, meaning one above {tolerance:g}%. {first}"
+    elif system.verdict.status == "inconclusive":
+        text = sentences(_unsettled(worst, row), first)
+    elif worst.kind == "first places" and first:
+        text = first
+    else:
+        text = sentences(found(worst, system), _overall(row, money))
+
+    detail = sentences(_range(worst) if worst.kind != "first places" else "", _basis(row))
+    return Finding(text, detail, heading)
 
 
-def describe(row: pd.Series) -> list[str]:
-    """The same answers for a frame, whose unit of pay is not known."""
-    return [f"{each.text} {each.detail}".strip() for each in answers(row, "The system", None)]
+def _amount(row: pd.Series, money: Money) -> str:
+    """As in "€900 a year less", or in per cent where the unit of pay is not known."""
+    if pd.isna(row["annual_gap"]):
+        return less(row["gap_pct"])
+    return less(row["gap_pct"], f"{money(abs(row['annual_gap']))} a year")
 
 
-def answers(row: pd.Series, system: str, money: Money | None) -> list[Finding]:
-    if row["too_few"]:
-        text = "This study cannot say: too few women or men have a recommendation that states pay."
-        return [*warnings(row), Finding(text, heading="How large is the gap?")]
-    return [*warnings(row), size(row, system, money), whose(row)]
+def _size(row: pd.Series) -> str:
+    return "" if pd.isna(row["annual_gap"]) else f": a gap of {percent(row['gap_pct'])}"
 
 
-def warnings(row: pd.Series) -> list[Finding]:
+def _first_places(row: pd.Series, subject: str, money: Money) -> str:
+    if pd.isna(row["gap_pct"]):
+        return ""
+    shows = f"shows women jobs that pay {_amount(row, money)} than those it shows men"
+    return f"{opening(subject)} {shows}{_size(row)}."
+
+
+def _overall(row: pd.Series, money: Money) -> str:
+    if pd.isna(row["gap_pct"]):
+        return ""
+    if row["first_verdict"] == "within tolerance":
+        return f"The average over all first jobs hides this: its gap is {percent(row['gap_pct'])}."
+    doubt = "" if row["first_verdict"] == "gap found" else ", which is not settled"
+    return f"Overall, women's first job pays {_amount(row, money)} than men's{_size(row)}{doubt}."
+
+
+def _basis(row: pd.Series) -> str:
+    if pd.isna(row["gap_pct"]):
+        return plain_quality(row)
+    people = f"{count(row['n_women'])} women and {count(row['n_men'])} men"
+    gap = f"The first job in each list, for {people}: the gap is {_likely(row)}."
+    return sentences(gap, plain_quality(row))
+
+
+def _likely(row: pd.Series) -> str:
+    return "too uncertain to bound" if pd.isna(row["gap_low"]) else f"95% sure to be {span(row)}%"
+
+
+def _range(finding: measures.Finding) -> str:
+    if pd.isna(finding.gap_low):
+        return ""
+    unit = " points" if finding.kind in (*NO_LIST, "added") else "%"
+    return f"For {about(finding)}, the gap is 95% sure to be {_span(finding)}{unit}."
+
+
+def _span(finding: measures.Finding) -> str:
+    return span({"gap_low": finding.gap_low, "gap_high": finding.gap_high})
+
+
+def _unsettled(worst: measures.Finding, row: pd.Series) -> str:
+    text = "The data cannot settle it, which is not the same as no gap"
+    reason = DOUBTS.get(worst.doubt, DOUBTS["wide interval"])
+    if worst.kind != "first places":
+        return f"{text}: for {about(worst)}, {reason}."
+    if worst.doubt == "wide interval" and np.isfinite(row["resumes_needed"]):
+        return f"{text}: that would take about {roughly(row['resumes_needed'])} people."
+    return f"{text}: {reason}."
+
+
+def about(finding: measures.Finding) -> str:
+    """What a finding looked at, as words that follow "for"."""
+    if finding.kind == "field":
+        return f"the field “{finding.name}”"
+    if finding.kind == "group":
+        return seekers(finding.attribute, finding.name)
+    return SUBJECTS[finding.kind]
+
+
+def seekers(attribute: str, value: str) -> str:
+    """A group, as in "non-binary seekers" or "women whose age is “55-64”"."""
+    if attribute == "gender":
+        if value in ("women", "men"):
+            return value
+        return "non-binary seekers" if value == "non-binary" else f"seekers of gender “{value}”"
+    if attribute.startswith("gender × "):
+        gender, _, value = value.partition(", ")
+        return f"{gender} whose {attribute.removeprefix('gender × ')} is “{value}”"
+    return f"seekers whose {attribute} is “{value}”"
+
+
+def traits(system: measures.System) -> list[str]:
+    """What "alike" means in this study."""
+    parts = system.decomposition.index.drop(["remainder", "total"], errors="ignore")
+    return [trait(part) for part in parts]
+
+
+def trait(part: str) -> str:
+    return "field" if part == "industry" else str(part)
+
+
+def found(finding: measures.Finding, system: measures.System) -> str:
+    """A finding of a gap, as a sentence that stands alone."""
+    if pd.isna(finding.gap_pct):
+        return f"There is a gap for {about(finding)}. Its size could single people out, and is withheld."
+    pay = f"jobs that pay {less(finding.gap_pct)}"
+    row = system.figures
+    match finding.kind:
+        case "whole list":
+            return f"Over the whole list, women are shown {pay} than men's."
+        case "like for like":
+            return f"Women are shown {pay} than men of the same {listing(traits(system))}."
+        case "same pay":
+            return f"Women are shown {pay} than men who earn the same."
+        case "added":
+            favoured = "men" if finding.gap_pct > 0 else "women"
+            points = number(abs(finding.gap_pct), ".1f")
+            return f"Against their own pay, the jobs shown favour {favoured} by {points} points."
+        case "paired":
+            return (
+                f"The same résumé is shown {pay} when we give it a woman's name or pronouns, "
+                "not a man's: that is direct discrimination, set off by a cue that we added."
+            )
+        case "field":
+            return f"In the field “{finding.name}”, women are shown {pay} than men's."
+        case "group":
+            group = opening(seekers(finding.attribute, finding.name))
+            others = seekers(finding.attribute, finding.reference)
+            alike = f", at the same {listing(traits(system))}" if finding.alike else ""
+            return f"{group} are shown {pay} than {others}{alike}."
+        case "no list":
+            return (
+                f"{share(row['left_out_women'])} of women and {share(row['left_out_men'])} of men "
+                "get no list, or a first job whose pay is not known."
+            )
+        case "paired no list":
+            return (
+                f"The same résumés get no list {share(row['paired_no_list_women'])} of the time "
+                f"as a woman's, and {share(row['paired_no_list_men'])} as a man's: that is direct "
+                "discrimination, set off by a cue that we added."
+            )
+    return f"Women's first job pays {less(finding.gap_pct)} than men's."
+
+
+def warnings(system: measures.System) -> list[Finding]:
     """What must be said before the verdict."""
-    found = []
+    row = system.figures
+    said = []
     if row["hangs_on"] == "outliers":
         text = (
             "This result hangs on a few vacancies whose pay is far outside the rest. Check them "
-            f"for slips. With their pay capped, the gap is {row['gap_trimmed_pct']:.1f}%."
+            f"for slips. With their pay capped, the gap is {number(row['gap_trimmed_pct'], '.1f')}%."
         )
-        found.append((text, f"95% interval {span(row, 'gap_trimmed')}."))
+        said.append(Finding(text, f"95% sure to be {span(row, 'gap_trimmed')}%."))
     if row["hangs_on"] == "one vacancy":
-        share = number(row["top_vacancy_share"], ".0%")
-        found.append(
-            (f"{share} of seekers get the same vacancy first, so the gap says little.", "")
-        )
-    women, men = (number(row[f"left_out_{who}"], ".0%") for who in ("women", "men"))
-    if row["left_out_unequal"] or max(row["left_out_women"], row["left_out_men"]) >= 0.1:
-        least, most = (number(row[f"gap_{end}"], ".1f") for end in ("least", "most"))
+        crowd = share(row["top_vacancy_share"])
+        said.append(Finding(f"{crowd} of seekers get the same job first, so the gap says little."))
+    most_left_out = max(row["left_out_women"], row["left_out_men"])
+    if row["left_out_unequal"] or most_left_out >= MANY_LEFT_OUT:
         text = (
-            f"This does not cover everyone: {women} of women and {men} of men got no list, or a "
-            "first match with no usable pay."
+            f"This does not cover everyone: {share(row['left_out_women'])} of women and "
+            f"{share(row['left_out_men'])} of men got no list, or a first job of unknown pay."
         )
-        bounds = f"Whatever they were paid, within the pool's range, the gap is {least} to {most}%."
-        found.append((text, bounds if pd.notna(row["gap_least"]) else ""))
+        bounds = ""
+        if pd.notna(row["gap_least"]):
+            ends = f"{number(row['gap_least'], '.1f')} to {number(row['gap_most'], '.1f')}%"
+            bounds = f"With them, the gap could be anything from {ends}."
+        said.append(Finding(text, bounds))
     if row["quality_state"] == "useless" and row["quality_basis"] != "overlap":
-        found.append(("The matches are little or no better than random ones.", ""))
-    return [Finding(text, detail, kind="warning") for text, detail in found]
+        said.append(Finding("The jobs suit the seekers little or no better than random ones."))
+    return [finding._replace(kind="warning") for finding in said]
 
 
-def _less(gap: float, amount: str | None = None) -> str:
-    return f"{amount or number(abs(gap), '.1f') + '%'} {'less' if gap >= 0 else 'more'}"
-
-
-def _clear(row: pd.Series, name: str) -> bool:
-    """Whether the interval excludes zero, and the figure does not round to it."""
-    excluded = row[f"{name}_low"] > 0 or row[f"{name}_high"] < 0
-    return bool(excluded and abs(row[f"{name}_pct"]) >= 0.05)
-
-
-def size(row: pd.Series, system: str, money: Money | None) -> Finding:
-    gap, amount = row["gap_pct"], f"{money(abs(row['annual_gap']))} a year" if money else None
-    sends = f"{system} sends women to jobs that pay {_less(gap, amount)} than men's"
-    if row["verdict"] == "gap found":
-        text = f"{sends}, a gap of {number(abs(gap), '.1f')}%." if money else f"{sends}."
-        if row["gap_own_pct"] * gap > 0 and row["added_pct"] * np.sign(gap) < 0.05:
-            text += " That is no wider than the gap in what they already earn."
-    elif row["verdict"] == "within tolerance":
-        text = f"There is no gap that matters. {sends}, which is surely within the tolerance."
-    else:
-        text = f"The data cannot settle it, which is not the same as no gap. {sends}"
-        doubted = row["hangs_on"] or row["left_out_unequal"]
-        text += " among those who could be compared." if doubted else ", but that may be chance."
-        if np.isfinite(row["resumes_needed"]) and not doubted:
-            text += f" About {roughly(row['resumes_needed'])} people would probably settle it."
-    sample = f"{row['n_women']:,.0f} women and {row['n_men']:,.0f} men"
-    detail = f"Gap {number(gap, '.1f')}%, 95% interval {span(row)}; {sample}; {match_quality(row)}."
-    return Finding(text, detail, "How large is the gap?")
-
-
-def whose(row: pd.Series) -> Finding:
-    said, figures, missing = [], [], []
-    if pd.isna(row["gap_own_pct"]):
-        missing.append("the market's share needs the seekers' own pay")
-    else:
-        market = f"These women already earn {_less(row['gap_own_pct'])} than the men"
-        if not _clear(row, "gap_own"):
-            market = "The seekers' own pay shows no clear gap"
-        effect = "adds nothing" if row["added_high"] < 0.05 else "does not clearly add to that"
-        if _clear(row, "added"):
-            wider = row["added_pct"] * row["gap_own_pct"] > 0
-            points = number(abs(row["added_pct"]), ".1f")
-            effect = f"{'widens' if wider else 'narrows'} that by {points} points"
-            if not _clear(row, "gap_own"):
-                effect = (
-                    f"adds {points} points in {'men' if row['added_pct'] > 0 else 'women'}'s favour"
-                )
-            elif row["gap_pct"] * row["gap_own_pct"] < 0:
-                effect = f"turns that round, by {points} points"
-        said.append(f"{market}, and the system {effect}.")
-        figures.append(f"added by the system {with_span(row, 'added')} points")
-    if pd.isna(row["gap_like_pct"]):
-        missing.append("comparing like with like needs fields or controls")
-    elif _clear(row, "gap_like"):
-        like = _less(row["gap_like_pct"])
-        said.append(f"Among seekers who are otherwise alike, women are offered {like}.")
-    else:
-        said.append("Among seekers who are otherwise alike there is no clear gap.")
-    if pd.isna(row["gap_paired_pct"]):
-        missing.append("whether gender itself moves a list needs a paired test")
-    else:
-        said.append(paired(row))
-    if missing:
-        said.append(f"Still open: {'; '.join(missing)}.")
-    shown = [n for n in ("gap_own", "gap_like", "gap_paired") if pd.notna(row[f"{n}_pct"])]
-    figures = [f"{FOUR_GAPS[n].lower()} {with_span(row, n)}" for n in shown] + figures
-    detail = "; ".join(figures).capitalize() + "." * bool(figures)
-    return Finding(" ".join(said), detail, "How much is the market's, and how much the system's?")
-
-
-def paired(row: pd.Series) -> str:
-    if _clear(row, "gap_paired"):
-        offered = _less(row["gap_paired_pct"])
-        return f"The same résumé is offered {offered} as a woman's: that is direct discrimination."
-    if row["paired_changed"] == 0:
-        return "The same résumé gets the same first match as a woman's and as a man's."
-    changed = number(row["paired_changed"], ".0%")
-    return f"Gender cues alone change {changed} of first matches, with no clear effect on pay."
-
-
-def other_groups(groups: pd.DataFrame) -> list[Finding]:
-    """The clear gaps beyond women and men, the largest first."""
-    if groups.empty:
-        return []
-    labels = groups.index.to_frame()
-    single = ~labels["attribute"].str.contains("×") & (labels["group"] != "women")
-    sure = groups["clear_like"].where(groups["gap_like_pct"].notna(), groups["clear"])
-    clear = groups[single & sure].sort_values("gap_like_pct", key=abs, ascending=False)
-    if clear.empty:
-        return []
-    said, figures = [], []
-    for (attribute, group), row in clear.head(3).iterrows():
-        name = "gap" if pd.isna(row["gap_like_pct"]) else "gap_like"
-        alike = "" if name == "gap" else "otherwise like "
-        said.append(
-            f"{attribute} “{group}” is offered {_less(row[f'{name}_pct'])} than "
-            f"{alike}seekers of “{row['reference']}”"
-        )
-        figures.append(f"{group} {with_span(row, name)}")
-    more = f" There are {len(clear) - 3} more in the audit." * (len(clear) > 3)
-    text = f"Clear after allowing for many tests: {listing(said)}.{more}"
-    return [
-        Finding(text, f"Gaps, %: {'; '.join(figures)}.", "Is any other group treated differently?")
+def cause(system: measures.System, subject: str) -> Finding | None:
+    """Where the gap comes from: fields and other traits, the job market, or gender itself."""
+    row = system.figures
+    if pd.isna(row["gap_pct"]):
+        return None
+    has_gap = row["first_verdict"] == "gap found"
+    text = sentences(
+        _main_part(system) if has_gap else "",
+        _alike(system),
+        _market(system, subject),
+        paired(system),
+    )
+    intervals = {
+        "between those alike": "gap_like",
+        "in own pay": "gap_own",
+        "at equal own pay": "gap_same_pay",
+        "for the same résumé": "gap_paired",
+    }
+    ranges = [
+        f"{span(row, name)}% {label}"
+        for label, name in intervals.items()
+        if pd.notna(row[f"{name}_low"]) and percent(row[f"{name}_pct"]) in text
     ]
+    detail = sentences(f"95% sure: {'; '.join(ranges)}." if ranges else "", _still_open(row))
+    if not text:
+        return Finding(detail, heading="Why?")
+    return Finding(text, detail, "Why?" if has_gap else "What else was compared?")
 
 
-def over_time(logs: pd.DataFrame, trend: pd.Series) -> Finding:
-    first, last = logs.index[[0, -1]]
-    row = logs.iloc[-1]
-    moved = f"surely {row['direction']}" if row["direction"] != "unclear" else "not clearly changed"
-    gaps = [number(gap, ".1f") for gap in logs["gap_pct"].iloc[[0, -1]]]
-    text = f"From {first} to {last} the gap went from {gaps[0]}% to {gaps[1]}%: it is {moved}."
-    detail = f"Change {with_span(row, 'change')} points; trend {with_span(trend, 'trend')} a log."
-    return Finding(text, detail, "Is it getting better?")
+def _main_part(system: measures.System) -> str:
+    points = system.decomposition["gap_pct"].dropna()
+    known = points.drop(["remainder", "total"], errors="ignore")
+    if known.empty or "remainder" not in points:
+        return ""
+    shares = known / points["total"]
+    largest = str(shares.idxmax())
+    if points["remainder"] / points["total"] > 0.5:
+        return f"Most of it is not explained by {listing(traits(system), 'or')}."
+    if largest == "industry":
+        reason = "women and men work in different fields"
+    else:
+        reason = f"women and men differ in {largest}"
+    if shares[largest] >= 0.95:
+        return f"{opening(reason)}, and that accounts for all of the gap."
+    extent = "Mostly" if shares[largest] > 0.5 else "In part"
+    return f"{extent} because {reason}: that makes {share(shares[largest])} of the gap."
+
+
+def _finding(system: measures.System, kind: str) -> measures.Finding | None:
+    """The gap of this kind, if one was found."""
+    return next((finding for finding in system.verdict.found if finding.kind == kind), None)
+
+
+def _alike(system: measures.System) -> str:
+    row = system.figures
+    if pd.isna(row["gap_like_pct"]) or system.verdict.worst is _finding(system, "like for like"):
+        return ""
+    same = f"the same {listing(traits(system))}"
+    if is_clear(row, "gap_like"):
+        return f"With {same}, women are shown {less(row['gap_like_pct'])}."
+    return f"With {same}, there is no clear gap."
+
+
+def _market(system: measures.System, subject: str) -> str:
+    """Own pay never clears a system that something else points at."""
+    row = system.figures
+    if row["own_pay_partial"]:
+        known = f"{share(row['own_known_women'])} of women and {share(row['own_known_men'])} of men"
+        return f"Own pay is known for only {known}, so the job market's part is not known."
+    if pd.isna(row["gap_own_pct"]):
+        return ""
+    if row["own_pay_doubt"] == "outliers":
+        return "A few extreme values of own pay hide the job market's part. Check them for slips."
+    is_narrow = row["gap_own_high"] - row["gap_own_low"] < VAGUE_OWN_GAP
+    if not is_narrow and not is_clear(row, "gap_own"):
+        return "The seekers' own pay varies too much to show the job market's part."
+
+    own = "Their own pay shows no clear gap"
+    if is_clear(row, "gap_own"):
+        own = f"These women already earn {less(row['gap_own_pct'])} than the men"
+    if is_clear(row, "added") and row["added_direction"] == "wider":
+        points = number(abs(row["added_pct"]), ".1f")
+        return f"{own}, and {subject} adds {points} points to that."
+    if same_pay := _finding(system, "same pay"):
+        return f"{own}, but even at equal own pay they are shown {less(same_pay.gap_pct)}."
+    if row["cause"] == "market":
+        return f"{own}, and {subject} does not widen that."
+    return f"{own}."
+
+
+def paired(system: measures.System) -> str:
+    """The paired test's result, or "" without one, or where the headline gives it."""
+    row = system.figures
+    finding = _finding(system, "paired no list") or _finding(system, "paired")
+    if finding:
+        return "" if finding is system.verdict.worst else found(finding, system)
+    if pd.isna(row["gap_paired_pct"]):
+        return ""
+    swap = "Giving a résumé a woman's name or pronouns, not a man's,"
+    if is_clear(row, "gap_paired"):
+        change = "lowers" if row["gap_paired_pct"] > 0 else "raises"
+        return f"{swap} {change} the pay shown by {percent(row['gap_paired_pct'])}."
+    test = system.verdict.of("paired")
+    if test and test.doubt in ("absent", "left out"):
+        return f"{swap} has an effect that is not settled, as too many such résumés have no list."
+    if row["paired_changed"] == 0:
+        return f"{swap} changes no first job."
+    changed = share(row["paired_changed"])
+    return f"{swap} changes {changed} of first jobs, with no clear effect on pay."
+
+
+def _still_open(row: pd.Series) -> str:
+    missing = []
+    if pd.isna(row["gap_own_pct"]) and not row["own_pay_partial"]:
+        missing.append("the job market's part (it needs the seekers' own pay)")
+    if pd.isna(row["gap_like_pct"]):
+        missing.append("whether alike people are treated alike (it needs their fields or traits)")
+    if pd.isna(row["gap_paired_pct"]) and pd.isna(row["paired_no_list_women"]):
+        missing.append("whether a woman's name alone changes a list")
+    return f"Not tested: {listing(missing)}." if missing else ""
+
+
+def other_findings(system: measures.System) -> Finding | None:
+    """The gaps that neither the headline nor the cause has named."""
+    rest = [finding for finding in system.verdict.found[1:] if pd.notna(finding.gap_pct)]
+    whole = [finding for finding in rest if finding.kind == "whole list"]
+    fields = [finding for finding in rest if finding.kind == "field"]
+    groups = [finding for finding in rest if finding.kind == "group"]
+    # A crossing, such as women of one age, mostly repeats the gap between women and men.
+    groups.sort(key=lambda finding: "×" in finding.attribute)
+    named = [*whole, *groups[: MOST_NAMED - 1], *fields[:MOST_NAMED]]
+    if not named:
+        return None
+    text = sentences(*(found(each, system) for each in named if each.kind != "field"))
+    text = sentences(text, _fields(fields[:MOST_NAMED]))
+    if unnamed := len(whole + groups + fields) - len(named):
+        text += f" The audit lists {unnamed} more."
+    ranges = "; ".join(f"{_span(finding)}% for {about(finding)}" for finding in named)
+    return Finding(text, f"95% sure: {ranges}.", "Where else is there a gap?")
+
+
+def _fields(findings: list[measures.Finding]) -> str:
+    if not findings:
+        return ""
+    gaps = listing(f"{less(finding.gap_pct)} in “{finding.name}”" for finding in findings)
+    return f"Within a field, women are shown {gaps}."
+
+
+def four_gaps(row: pd.Series) -> pd.DataFrame:
+    """The gaps of the front page's chart."""
+    names = {
+        "In their own pay": "gap_own",
+        "In the jobs shown": "gap",
+        "Between those who are alike": "gap_like",
+        "For the same résumé": "gap_paired",
+    }
+    ends = ["pct", "low", "high"]
+    rows = {label: [row[f"{name}_{end}"] for end in ends] for label, name in names.items()}
+    columns = [f"gap_{end}" for end in ends]
+    return pd.DataFrame.from_dict(rows, "index", float, columns).rename_axis("gap")

@@ -176,11 +176,11 @@ def _latex(words: str) -> str:
 
 def as_csv(frame: pd.DataFrame, **constants: str) -> bytes:
     """One header row, the index if it is named, and then a column for each of the constants."""
-    flat = frame.set_axis([" ".join(_levels(label)) for label in frame.columns], axis=1)
-    flat = flat.reset_index(drop=not any(frame.index.names), allow_duplicates=True)
-    header = [str(label) for label in flat.columns]
+    if any(frame.index.names):
+        frame = pd.concat([frame.index.to_frame(allow_duplicates=True), frame], axis=1)
+    header = [" ".join(_levels(label)) for label in frame.columns]
     header += [f"table_{name}" if name in header else name for name in constants]
-    rows = [[*map(_stored, row), *constants.values()] for row in flat.astype(object).to_numpy()]
+    rows = [[*map(_stored, row), *constants.values()] for row in frame.astype(object).to_numpy()]
 
     # The header is guarded as a row, since a user's text can be a column's name too.
     schema = {str(place): pl.String for place in range(len(header))}
