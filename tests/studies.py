@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import yaml
 
+from wagegap import DemoBoard
 from wagegap.cli.arguments import main
 
 INDUSTRIES = ["<script>alert(1)</script>", "=SUM(A1)", "$5 & 10%", "a_b"]
@@ -120,3 +121,17 @@ def summary(out, study="audit"):
 
 def read_table(out, name, study="mine"):
     return pd.read_csv(out / "reports" / study / "tables" / f"{name}.csv", index_col=0)
+
+
+def write_board(folder, months=("january",), name="board"):
+    """A small synthetic board's seekers, vacancies and months, and a study of those months."""
+    board = DemoBoard(seekers=1200, vacancies=400)
+    if not (folder / "seekers.csv").exists():
+        board.write(folder)
+    values = yaml.safe_load((folder / "board.yaml").read_text(encoding="utf-8"))
+    values.pop("applications", None)
+    values.pop("name", None)
+    logs = [{"name": month, "path": f"{month}.csv"} for month in months]
+    values["recommendations"] = logs if len(logs) > 1 else {"path": logs[0]["path"]}
+    (folder / f"{name}.yaml").write_text(yaml.safe_dump(values), encoding="utf-8")
+    return folder / f"{name}.yaml"

@@ -38,10 +38,7 @@ def output(
     target = Path(to).expanduser().resolve()
     if not public and is_published(target):
         raise Refusal(f"{to} is in a folder that is published, but would hold private rows.")
-    for place in filter(None, inputs):
-        place = Path(place).expanduser().resolve()
-        if target.is_relative_to(place) or fnmatch(str(target), str(place)):
-            raise Refusal(f"{to} is one of the inputs, or among them. Choose another name.")
+    require_not_input(to, inputs)
     receipt = target.with_name(f".{target.name}.wagegap")
     noted = read_json(receipt)
     hashes = noted.get("hashes", []) if noted.get("kind") == kind else []
@@ -52,6 +49,14 @@ def output(
         # The last hash stays, in case we are killed before the draft takes its place.
         hashes = [*hashes[-1:], file_hash(draft)]
         write(receipt, as_json({"format": RECEIPT_FORMAT, "kind": kind, "hashes": hashes}))
+
+
+def require_not_input(to: str | Path, inputs: Iterable[str | Path | None]) -> None:
+    target = Path(to).expanduser().resolve()
+    for given in filter(None, inputs):
+        place = Path(given).expanduser().resolve()
+        if target.is_relative_to(place) or fnmatch(str(target), str(place)):
+            raise Refusal(f"{to} is one of the inputs, or among them. Choose another name.")
 
 
 def is_ours(path: Path, hashes: Collection[str]) -> bool:

@@ -1,7 +1,5 @@
 """What a researcher does in a live kernel: change one thing, and run the later notebooks."""
 
-import errno
-import os
 import shutil
 import subprocess
 import sys
@@ -9,24 +7,47 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from cells import execute
-from studies import command, write_inputs
+from cells import Kernel, execute
+from studies import command, read_table, write_inputs
 
 import wagegap
 from wagegap import Refusal
-from wagegap.study import fingerprint, keys
+from wagegap.study.kinds import PAPER
+
+pytestmark = pytest.mark.slow
+
+OWN_VECTORS = """
+import wagegap
+from scipy import sparse
+run = wagegap.open_run("my_idea")
+original = run.method("original")
+sides = original.resumes.all_vectors[:, :8], original.vacancies.all_vectors[:, :8]
+run.add_vectors("LSA (20 dims)", *sides, lambda texts: original.embedding(texts)[:, :8])
+run.add_vectors("TF-IDF", *map(sparse.csr_array, sides))
+run.add_vectors("blind", *sides)
+run.add_vectors("random", *sides)
+"""
+
+
+def execute_from(first, **parameters):
+    later = [notebook for notebook in PAPER if notebook >= first]
+    return {notebook[:3]: execute(notebook, **parameters) for notebook in later}
 
 
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
     folder = tmp_path_factory.mktemp("lab")
-    execute(1, params=write_inputs(folder), out=str(folder))
-    return folder, [execute(number, out=str(folder)) for number in range(2, 9)]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        execute(1, params=write_inputs(folder))
+        runs = {number: names.run for number, names in execute_from("02").items()}
+        matches = runs["09_"].matches(10)
+        return folder, matches, runs["09_"].assess().figures
 
 
 @pytest.fixture
 def lab(finished, tmp_path, monkeypatch):
-    """A copy of the folder in which all eight notebooks have been run."""
+    """A copy of the folder in which all the notebooks have been run."""
     shutil.copytree(finished[0], tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     return tmp_path
@@ -36,8 +57,8 @@ def steps(folder, name="*"):
     return {path.name for path in folder.glob(f"runs/mine/steps/{name}")}
 
 
-def first_matches(names, method):
-    return names.run.matches(1, [method])["vacancy"].tolist()
+def first_matches(matches, method):
+    return matches.query("method == @method and rank == 1")["vacancy"].tolist()
 
 
 def test_notebooks_alone_publish_and_deploy_nothing(lab):
@@ -45,86 +66,70 @@ def test_notebooks_alone_publish_and_deploy_nothing(lab):
 
 
 def test_a_parameter_is_set_once_and_the_later_notebooks_follow(finished, lab, capsys):
-    before = steps(lab)
+    left_open, before = execute(6).run, steps(lab)
     execute(4, beta=16)
-    with pytest.raises(
-        Refusal, match="05_evaluation is stale: it ran on beta = 1.0, and 04_adv.* 16"
-    ):
+    with pytest.raises(Refusal, match="This notebook is stale: it ran on beta = 1.0, and 04_.* 16"):
+        left_open.matches()
+    with pytest.raises(Refusal, match="05_evaluation is stale: it ran on beta = 1.0"):
         execute(7)
-    assert execute(5).p.beta == 16 and "beta = 16" in capsys.readouterr().out
-    old, new = finished[1][4], execute(6)
+    assert execute(5).run.params.beta == 16 and "beta = 16" in capsys.readouterr().out
+    old, new = finished[1], execute(6).run.matches()
     assert first_matches(new, "adversarial") != first_matches(old, "adversarial")
     assert first_matches(new, "original") == first_matches(old, "original")
-    assert len(steps(lab, "train-*") - before) == 2 and steps(lab, "learn-*") <= before
+    assert len(steps(lab, "train-*") - before) == 2
 
 
-def test_editing_a_cell_recomputes_what_depends_on_it_but_a_comment_does_not(lab):
+def test_editing_a_cell_recomputes_what_follows_but_a_comment_does_not(lab):
     before = steps(lab, "train-*")
     execute(4, edit=("z = nets.generator(x)", "# a remark\n    z = nets.generator(x)"))
     assert steps(lab, "train-*") == before
     execute(4, edit=("nn.LeakyReLU()", "nn.Tanh()"))  # two calls below the cached function
     assert len(steps(lab, "train-*")) == 2 * len(before)
-    assert len(first_matches(execute(6), "adversarial"))
-
-
-def test_an_edited_library_is_never_served_stale(lab, monkeypatch):
-    edited = keys.library() | {"text/embedding.py": "new"}
-    monkeypatch.setattr(keys, "library", lambda: edited)
-    monkeypatch.delitem(sys.modules, "IPython.extensions.autoreload", raising=False)
-    with pytest.raises(Refusal, match="Restart the kernel"):
-        execute(4)
-    monkeypatch.setattr(fingerprint, "_imported", edited)
-    with pytest.raises(Refusal, match="02_embeddings is stale: wagegap/text/embedding.py has been"):
-        execute(4)
-    before = steps(lab, "embed-*"), steps(lab, "corpus-*")
-    execute(2)
-    assert steps(lab, "embed-*") > before[0] and steps(lab, "corpus-*") == before[1]
-
-
-def test_a_changed_file_of_the_same_size_and_date_is_not_served_stale(tmp_path):
-    options = {"params": write_inputs(tmp_path), "out": str(tmp_path)}
-    path = tmp_path / "vacancies.csv"
-    old, status = execute(1, **options).corpus.pool["pay"].mean(), path.stat()
-    path.write_text(path.read_text().replace("$2", "$4"))
-    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
-    with pytest.raises(Refusal, match="01_data_prep is stale: .*vacancies.csv has changed"):
-        execute(2, out=str(tmp_path))
-    assert execute(1, **options).corpus.pool["pay"].mean() > old + 5
-    with pytest.raises(Refusal, match="Run 02_embeddings.ipynb first"):
-        execute(6, out=str(tmp_path))
+    assert len(execute(6).run.matches(1, ["adversarial"]))
 
 
 def test_the_later_notebooks_follow_the_study_that_was_prepared_last(lab):
     execute(1, synthetic={"resumes": 300, "vacancies": 400, "pool": 100})
     assert len(wagegap.open_run("02_embeddings").corpus.seekers) == 300
     assert len(wagegap.open_run("02_embeddings", "mine").corpus.seekers) == 600
+    with pytest.raises(Refusal, match="Run 02_embeddings.ipynb first"):
+        execute(6)
 
 
-def test_her_own_vectors_loss_and_ranking_are_audited_beside_the_others(lab):
-    run = wagegap.open_run("my_idea")
-    original = run.method("original")
-    run.add_vectors(
-        "halved", original.resumes.all_vectors[:, :8], original.vacancies.all_vectors[:, :8]
-    )
-    execute(4, then="add_adversarial({'plain': (1, 1)}, lambda *a: equation_1(*a[:-1], 0))")
+def test_her_own_notebook_sees_the_matches_of_what_it_added(lab):
+    idea = Kernel()
+    run = idea.run(OWN_VECTORS).run
+    execute(6)
+    assert "TF-IDF" in set(run.matches()["method"])
+    assert "TF-IDF" in set(idea.run(OWN_VECTORS).run.matches()["method"])
+
+
+def test_her_methods_of_any_name_are_published_in_every_table(finished, lab):
+    Kernel().run(OWN_VECTORS)
+    execute(4, beta=8, then="add_adversarial({'plain': (1, 1)}, lambda *a: equation_1(*a[:-1], 0))")
     execute(5)
-    ranking = "run.matches(10, ['original']).assign(rank=lambda lists: -lists['pay'])"
-    execute(6, then=f"run.add_ranking('best paid', {ranking})")
-    execute(7)
-    methods = execute(8).methods
-    assert methods.loc[["halved", "plain"], ["gender_auc", "gap_pct"]].notna().all(axis=None)
-    assert methods.loc["best paid", "pay_women"] > methods.loc["original", "pay_women"] + 1
+    ranking = "run.matches(10, ['adversarial']).assign(rank=lambda lists: -lists['pay'])"
+    run = execute(6, then=f"run.add_ranking('best paid', {ranking})").run
+    lists = run.matches(10, ["best paid"]).groupby(["run", "seeker"])["vacancy"]
+    assert set(lists.nunique()) == {10} and lists.ngroups == 2 * len(run.scored(0))
+    execute_from("06a")["09_"].run.publish()
 
-
-def test_a_full_disk_leaves_no_half_step(lab):
-    def full(into):
-        (into / "half").write_text("half")
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    run, before = wagegap.open_run("my_idea"), steps(lab)
-    with pytest.raises(OSError, match="No space"):
-        run.cached(full)()
-    assert steps(lab) == before
+    methods = read_table(lab, "methods")
+    own = ["LSA (20 dims)", "TF-IDF", "blind (own)", "random (own)", "plain"]
+    assert methods.loc[own, ["gender_auc", "gap_pct"]].notna().all(axis=None)
+    assert methods.loc["best paid", "pay_women"] > methods.loc["adversarial", "pay_women"]
+    assert methods.loc["TF-IDF", "gap_pct"] == methods.loc["LSA (20 dims)", "gap_pct"]
+    assert methods.loc["blind", "gap_pct"] == pytest.approx(
+        finished[2].loc["blind", "gap_pct"], rel=1e-5
+    )
+    assert methods.loc[own[:2], "gap_paired_pct"].notna().tolist() == [True, False]
+    for stem in ("05_evaluation", "06_salary_test", "08_audit"):
+        page = (lab / f"reports/mine/{stem}.html").read_text(encoding="utf-8")
+        assert "LSA (20 dims)" in page and "TF-IDF" in page and "Tf-idf" not in page
+    assert "no paired test" in page
+    assert "beta = 8" in (lab / "reports/mine/04_adversarial.html").read_text(encoding="utf-8")
+    assert "add_vectors" not in page and (lab / "reports/mine/my_idea.html").exists()
+    assert len(wagegap.load("runs/mine", "plain").recommend(["welda weldb"], top=2)) == 2
 
 
 def test_a_second_run_in_the_folder_is_refused(lab):
@@ -134,33 +139,27 @@ def test_a_second_run_in_the_folder_is_refused(lab):
     assert second.returncode == 1 and "Another run is using" in second.stderr
 
 
-def test_a_notebook_of_the_first_release_gets_one_line():
-    with pytest.raises(Refusal, match="^This notebook is from 0.1.0.*wagegap init"):
-        from wagegap import open_study  # noqa: F401
-
-
 def test_no_method_reads_what_is_kept_for_scoring(finished, lab):
     """Scrambling validation genders and industries, and all vacancies', changes no list."""
-    run = finished[1][-1].run
+    test = wagegap.open_run("my_idea").splits[0].test
     resumes, vacancies = (pd.read_csv(f"{side}.csv") for side in ("resumes", "vacancies"))
-    held = resumes.index.isin(run.splits[0].test) & (resumes["field"] != "zqtiny")
+    held = resumes.index.isin(test) & (resumes["field"] != "zqtiny")
     resumes.loc[held, ["gender", "field"]] = resumes.loc[held, ["gender", "field"]].to_numpy()[::-1]
     resumes.to_csv("resumes.csv", index=False)
     vacancies.assign(field="a_b").to_csv("vacancies.csv", index=False)
     execute(1, params="mine.yaml")
-    again = [execute(number) for number in range(2, 8)][-1].run
-    np.testing.assert_array_equal(again.matches(10)["vacancy"], run.matches(10)["vacancy"])
+    again = execute_from("02")["09_"].run.matches(10)
+    np.testing.assert_array_equal(again["vacancy"], finished[1]["vacancy"])
 
 
-def test_a_cluster_gives_the_same_results(finished, tmp_path):
+def test_a_cluster_gives_the_same_results(finished):
     distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")
     options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
     with distributed.LocalCluster(host="127.0.0.1", **options) as cluster:
-        file, out = finished[0] / "mine.yaml", str(tmp_path)
-        execute(1, params=file, out=out, scheduler=cluster.scheduler_address)
-        remote = [execute(number, out=out) for number in range(2, 9)][-1].methods
+        execute(1, params=finished[0] / "mine.yaml", scheduler=cluster.scheduler_address)
+        remote = execute_from("02")["09_"].run.assess().figures
         assert cluster.scheduler.n_tasks > 10
-    pd.testing.assert_frame_equal(remote, finished[1][-1].methods, check_exact=True)
+    pd.testing.assert_frame_equal(remote, finished[2], check_exact=True)
 
 
 def test_folds_score_everyone_once_and_each_folds_model_is_saved(tmp_path):
@@ -171,5 +170,5 @@ def test_folds_score_everyone_once_and_each_folds_model_is_saved(tmp_path):
     run = wagegap.open_run("my_idea", out=str(tmp_path))
     ids = run.corpus.seekers["id"][run.splits[2].test]
     again = wagegap.load(run.folder.path, fold=3).recommend_file(tmp_path / "resumes.csv", 1)
-    lists = (table.set_index("resume_id").loc[ids, "vacancy_id"] for table in (first, again))
-    assert next(lists).tolist() == next(lists).tolist()
+    served, measured = (table.set_index("resume_id")["vacancy_id"][ids] for table in (again, first))
+    assert served.tolist() == measured.tolist()

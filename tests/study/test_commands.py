@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -20,6 +21,7 @@ import wagegap
 
 ROOT = Path(__file__).parents[2]
 METHODS = ["original", "substitution", "adversarial", "leace", "blind", "balanced"]
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -147,7 +149,9 @@ def test_a_rerun_does_nothing_and_a_failure_keeps_the_report(out, capsys):
     assert report_files(out) == before
 
 
-def test_plain_papermill_trains_anew_and_leaves_what_is_deployed(out):
+def test_plain_papermill_trains_anew_and_leaves_what_is_deployed(out, tmp_path):
+    assert command("run", out / "mine.yaml", "--out", out) == 0
+    out = shutil.copytree(out, tmp_path / "copy")
     arguments = [ROOT / "notebooks/04_adversarial.ipynb", "out.ipynb", "-f", "mine.yaml"]
     before = len(list(out.glob("runs/mine/steps/train-*")))
     deployed = contents(out / "runs/mine/models"), report_files(out)
@@ -167,7 +171,7 @@ def test_no_command_writes_over_an_input_or_a_strangers_file(out, tmp_path, caps
         assert "one of the inputs" in capsys.readouterr().err
     assert command("pairs", out / "mine.yaml", "--to", out / "resumes.csv") == 1
     assert command("pairs", out / "mine.yaml", "--to", tmp_path / "mine.csv") == 1
-    assert "did not write it" in capsys.readouterr().err
+    assert "in the way" in capsys.readouterr().err
     assert (contents(tmp_path), (out / "vacancies.csv").read_bytes()) == before
     for _ in range(2):  # its own output it may replace
         assert command("pairs", out / "mine.yaml", "--to", tmp_path / "pairs.parquet") == 0
@@ -274,9 +278,4 @@ def test_init_copies_the_notebooks_and_overwrites_nothing(tmp_path):
             subprocess.run(ask, cwd=folder, capture_output=True, text=True).stdout.split()
             == private
         )
-    assert len([nbformat.read(path, 4) for path in tmp_path.glob("notebooks/*.ipynb")]) == 8
-
-
-def test_help_imports_no_numerical_library():
-    code = "import sys, wagegap.cli.arguments as c; c.parser(); assert 'numpy' not in sys.modules"
-    subprocess.run([sys.executable, "-c", code], check=True)
+    assert len([nbformat.read(path, 4) for path in tmp_path.glob("notebooks/*.ipynb")]) == 14

@@ -2,13 +2,13 @@
 
 import re
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 import yaml
 from browser import problems
+from cells import execute
 from studies import (
     IDS,
     WOMAN,
@@ -29,7 +29,11 @@ UNUSABLE = {901: "", 902: "€ 1,50 per hour", 903: "€ 45000 per month"}
 
 
 def audited(folder, *lists, **options):
-    assert command("run", write_log(folder, lists, pay=UNUSABLE, **options), "--out", folder) == 0
+    """Through the notebooks in this process, which is quicker than a kernel of their own."""
+    file = write_log(folder, lists, pay=UNUSABLE, **options)
+    execute(1, params=file, out=str(folder))
+    execute(7)
+    execute(8).run.publish()
     return summary(folder)
 
 
@@ -153,6 +157,7 @@ def board(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_the_report_says_whose_gap_it_is(board):
     found = summary(board)
     january, words = found["methods"]["jan"], " ".join(found["headline"])
@@ -164,6 +169,7 @@ def test_the_report_says_whose_gap_it_is(board):
     assert problems(board / "reports") == []
 
 
+@pytest.mark.slow
 def test_fail_on_gates_a_deployment(board, tmp_path, capsys):
     call = "run", board / "audit.yaml", "--out", board
     assert [command(*call, "--fail-on", gate) for gate in ("gap", "worse")] == [3, 3]
@@ -174,6 +180,7 @@ def test_fail_on_gates_a_deployment(board, tmp_path, capsys):
     assert summary(tmp_path)["headline"][0].startswith("There is no gap that matters")
 
 
+@pytest.mark.slow
 def test_audit_rerank_and_audit_again(board, tmp_path):
     assert (
         command("rerank", board / "runs/audit", board / "mar.csv", "--to", tmp_path / "new.csv")
@@ -192,6 +199,7 @@ def test_audit_rerank_and_audit_again(board, tmp_path):
     assert promised["gap_low"] < again.gap_pct < promised["gap_high"] < summary(board)["gap_low"]
 
 
+@pytest.mark.slow
 def test_only_our_own_files_are_replaced_and_only_by_the_same_study(tmp_path, capsys):
     file = write_log(tmp_path / "2023", [offered(unfair(), rank=1)])
     theirs = ["reports/audit/memo.docx", "reports/index.html", "runs/audit/models/production.npz"]
@@ -218,6 +226,7 @@ def test_only_our_own_files_are_replaced_and_only_by_the_same_study(tmp_path, ca
     assert [(tmp_path / name).read_text() for name in theirs] == ["mine"] * 3
 
 
+@pytest.mark.slow
 def test_the_command_alone_decides_and_a_failed_run_replaces_nothing(
     board, tmp_path, monkeypatch, capsys
 ):
@@ -232,8 +241,10 @@ def test_the_command_alone_decides_and_a_failed_run_replaces_nothing(
         [contents(tmp_path / p) for p in ("reports", "runs/audit/models")],
     )
 
-    swap = "open('jan.csv', 'a').close(); import os; os.utime('jan.csv'); hashes = "
-    last.write_text(whole.replace("hashes = ", swap))
+    swap = "open('jan.csv', 'a').write(chr(10)); run.assess()"
+    last.write_text(
+        whole.replace("assessment = run.assess()", f"{swap}; assessment = run.assess()")
+    )
     assert command("run", "audit.yaml", "--set", "relevance_budget=0.1") == 1
     assert "changed during the run" in capsys.readouterr().err
     assert [contents(tmp_path / p) for p in ("reports", "runs/audit/models")] == before
@@ -244,20 +255,3 @@ def test_the_command_alone_decides_and_a_failed_run_replaces_nothing(
         text for name, text in contents(tmp_path / "reports").items() if name.suffix == ".html"
     )
     assert b"min_cell=10" in pages and b"zqreal" not in pages
-
-
-def test_a_study_of_format_1_is_known_again_and_replaced_only_by_itself(tmp_path):
-    """The folder is as release 0.1.0 wrote it, less caches and pictures. Never regenerate it."""
-    shutil.copytree(Path(__file__).with_name("study1"), tmp_path, dirs_exist_ok=True)
-    (tmp_path / "reports/audit/tables/mine.csv").write_text("mine")
-    (tmp_path / "other.csv").write_text((tmp_path / "log.csv").read_text() + "1,2\n")
-    call, old = (
-        ("run", tmp_path / "audit.yaml", "--out", tmp_path),
-        read_table(tmp_path, "methods", "audit"),
-    )
-    assert command(*call, f"--set=recommendations.path={tmp_path}/other.csv") == 1
-    assert command(*call) == 0
-    assert summary(tmp_path)["gap_low"] == pytest.approx(old.loc["logged", "gap_low"], rel=1e-5)
-    assert (tmp_path / "reports/audit/tables/mine.csv").read_text() == "mine"
-    assert not (tmp_path / "reports/audit/tables/top_quartile.csv").exists()
-    assert "<!-- wagegap" in (tmp_path / "reports/index.html").read_text(encoding="utf-8")

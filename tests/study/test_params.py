@@ -1,11 +1,13 @@
 import re
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import get_args
 
 import pytest
 from cells import code_cells
 
-from wagegap import Refusal
+from wagegap import Refusal, Reranker
+from wagegap.study import identity
+from wagegap.study.kinds import NUMBERED, PAPER
 from wagegap.study.loading import assignments, load_params
 from wagegap.study.params import Params
 
@@ -98,24 +100,46 @@ def test_the_manual_lists_exactly_the_parameters():
 
 def test_each_parameter_is_set_in_one_notebook_with_its_real_default():
     declared = []
-    for number in range(1, 9):
-        first, values = code_cells(number)[0], {}
+    for notebook in NUMBERED:
+        first, values = code_cells(notebook)[0], {}
         exec(first.source, {}, values)
-        assert "parameters" in first.metadata.tags and (values.pop("name"), values.pop("out")) == (
-            None,
-            ".",
-        )
+        assert "parameters" in first.metadata.tags
+        assert (values.pop("name"), values.pop("out")) == (None, ".")
         declared += values.items()
     defaults = Params().model_dump(exclude={"name", "out", "description"})
     assert len(declared) == len(dict(declared))
     assert dict(declared) == defaults | {"params": None, "synthetic": None, "pool": None}
 
 
-def test_nbval_compares_outputs_in_every_notebook_and_all_are_synthetic():
-    for number in range(1, 9):
-        cells = code_cells(number)
+def test_nbval_compares_outputs_in_the_demos_notebooks_and_all_are_synthetic():
+    for notebook in PAPER:
+        cells = code_cells(notebook)
         assert any(c.outputs and "nbval-check-output" in c.metadata.get("tags", []) for c in cells)
         assert cells[1].outputs[0].text.startswith("Study demo, on 12,000 synthetic résumés")
+
+
+@pytest.mark.parametrize("notebook", NUMBERED)
+def test_no_notebook_branches_on_the_kind_of_study(notebook):
+    text = (ROOT / "notebooks" / f"{notebook}.ipynb").read_text(encoding="utf-8")
+    assert '"only-' not in text
+    assert not any(re.search(r"if (not )?p\.logs", cell.source) for cell in code_cells(notebook))
+
+
+def test_the_rerankers_defaults_are_the_studys():
+    assert Params().relevance_budget == Reranker().relevance_budget
+    assert (Params().served_policy, Params(level_up=1).served_policy) == ("lift", "parity")
+
+
+def test_reading_parameters_downloads_nothing(monkeypatch):
+    monkeypatch.setattr("wagegap.inputs.readers.files.download", None)
+    assert load_params("careers-log", {}).resumes.path == "dataset://careers/seekers"
+
+
+def test_a_parameter_file_on_another_drive_has_an_identity(monkeypatch):
+    monkeypatch.setattr(PureWindowsPath, "resolve", lambda path: path, raising=False)
+    file = PureWindowsPath("D:/data/board.yaml")
+    assert identity._relative(file, PureWindowsPath("C:/work")) == "D:/data/board.yaml"
+    assert identity._relative(file, PureWindowsPath("D:/work")) == "../data/board.yaml"
 
 
 def test_a_reference_group_of_no_attribute_is_refused_before_the_run():

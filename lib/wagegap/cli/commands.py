@@ -8,13 +8,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from wagegap import guard
 from wagegap.errors import Refusal
-from wagegap.guard import read_json
-from wagegap.study import keys, runner
-from wagegap.study.folder import bundled
-from wagegap.study.loading import assignments, find, load_params
+from wagegap.study import runner
+from wagegap.study.folder import RunFolder, bundled, enclosing_project, project
+from wagegap.study.hashes import places
+from wagegap.study.loading import anchored, assignments, fetched, find, load_params
+from wagegap.study.params import Params
 
 FAILED = 3
+POOL = ("vacancies", "pool")
 IGNORED = """# Personal data. Only reports/ is safe to publish.
 /runs/
 *.csv
@@ -26,22 +29,50 @@ IGNORED = """# Personal data. Only reports/ is safe to publish.
 *.jsonl
 *.gz
 *.npy
+*.npz
+.*.wagegap
 !/reports/**
 """
 
 
+def _study(args: Namespace, **more: object) -> tuple[Params, Path]:
+    """The parameters and their file. From `notebooks/`, the project's folder is the root."""
+    typed = Path(args.params).expanduser()
+    file = typed.resolve() if typed.is_file() else find(args.params, project())
+    changes = assignments(args.set)
+    if project() != Path.cwd():
+        changes = anchored(changes, Path.cwd(), project())
+    return load_params(file, changes | more, project()), file
+
+
 def run(args: Namespace) -> int:
-    out = {} if args.out is None else {"out": str(Path(args.out).resolve())}
-    params = load_params(args.params, assignments(args.set) | out)
+    more: dict[str, object] = {}
+    if args.out is not None:
+        more["out"] = str(Path(args.out).resolve())
+    if args.refit:
+        more["refit"] = True
+    params, file = _study(args, **more)
     if "worse" in args.fail_on and len(params.logs) < 2:
         raise Refusal("--fail-on worse compares logs. List two or more under `recommendations`.")
-    report = runner.run(params, find(args.params, Path.cwd()), args.replace).report
-    summary = read_json(report / "summary.json")
-    # Standard output holds the report's path alone, for a script to take.
+    summary = _announce(runner.run(params, file, args.replace))
+    return FAILED if any(summary[f"fails_{gate}"] for gate in args.fail_on) else 0
+
+
+def publish(args: Namespace) -> None:
+    from wagegap.study import publishing
+
+    out = args.out if args.out == "." else str(Path(args.out).resolve())
+    folder = RunFolder.find(enclosing_project(), out, args.name)
+    publishing.publish(folder, args.replace)
+    _announce(folder)
+
+
+def _announce(folder: RunFolder) -> dict[str, Any]:
+    """Standard output holds the report's path alone, for a script to take."""
+    summary = guard.read_json(folder.report / "summary.json")
     print("", *summary["headline"], "", sep="\n", file=sys.stderr)
-    print(report / "index.html")
-    holds = {"gap": summary["verdict"] == "gap found", "worse": summary["direction"] == "wider"}
-    return FAILED if any(holds[condition] for condition in args.fail_on) else 0
+    print(folder.report / "index.html")
+    return summary
 
 
 def check(args: Namespace) -> None:
@@ -49,40 +80,49 @@ def check(args: Namespace) -> None:
     from wagegap.inputs.log import read_log
     from wagegap.study.preparing import prepare_corpus
 
-    params = load_params(args.params, assignments(args.set))
+    params = fetched(_study(args)[0])
     with TemporaryDirectory() as scratch:
         corpus = prepare_corpus(params, Path(scratch))
-        named = params.logs.items()
-        logs = {"recommendations" if n == "logged" else n: read_log(s, corpus) for n, s in named}
+        logs = {}
+        for name, spec in params.logs.items():
+            logs["recommendations" if name == "logged" else name] = read_log(spec, corpus)
         if params.applications:
             logs["applications"] = read_log(params.applications, corpus, ordered=False)
         print(json.dumps(as_json(corpus, logs), indent=2) if args.json else describe(corpus, logs))
 
 
 def pairs(args: Namespace) -> None:
-    from wagegap.study.outputs import output, write_table
-    from wagegap.study.pairs import write_pairs
+    from wagegap import export
+    from wagegap.study.pairs import paired_resumes
 
-    params = load_params(args.params, assignments(args.set))
-    with output(args.to, "pairs", keys.places(params)) as draft:
-        table = write_pairs(params)
-        write_table(table, draft)
+    export.require_table_name(args.to)
+    params = fetched(_study(args)[0])
+    with guard.output(args.to, "pairs", places(params)) as draft:
+        table = paired_resumes(params)
+        export.write_table([table], draft)
     print(f"{args.to}: {len(table) // 2:,} résumés, each as a woman's and as a man's")
     print("Run them through your system, and give its log as `recommendations.pairs`.")
 
 
 def recommend(args: Namespace) -> None:
+    import polars as pl
+
+    from wagegap import export
     from wagegap.inputs.shards import itemise
-    from wagegap.study.outputs import output, write_table
+    from wagegap.study.models import load
     from wagegap.study.recommend import Recommender
 
-    with output(args.to, "recommend", _inputs(args, args.resumes)) as draft:
-        recommender, changes = _loaded(args, args.method, args.run, "resumes")
+    export.require_table_name(args.to)
+    changes = _changes(args, "resumes")
+    with guard.output(args.to, "recommend", [args.resumes, *_inputs(args)]) as draft:
+        recommender = load(args.run_dir, args.method, args.run, args.fold)
         if not isinstance(recommender, Recommender):
             raise Refusal(f"{args.method} re-orders your own candidates. Use `wagegap rerank`.")
-        own = {key.removeprefix("resumes."): value for key, value in changes.items()}
+        if args.vacancies:
+            recommender = recommender.with_vacancies(args.vacancies, **_for_vacancies(changes))
+        own = {k.removeprefix("resumes."): v for k, v in changes.items() if k.startswith("resumes")}
         table = recommender.recommend_file(args.resumes, args.top, **own)
-        write_table(table, draft)
+        export.write_table([pl.from_pandas(table)], draft)
     print(f"{args.to}: {table['resume_id'].nunique():,} résumés, {len(table):,} recommendations")
     for name, frame in {"Résumés": table, "Vacancies": recommender.pool}.items():
         if frame.attrs.get("excluded"):
@@ -91,32 +131,42 @@ def recommend(args: Namespace) -> None:
 
 def rerank(args: Namespace) -> None:
     from wagegap.inputs.shards import itemise
-    from wagegap.study.outputs import output
+    from wagegap.rerank.estimator import Reranker
+    from wagegap.study.models import load
 
-    with output(args.to, "rerank", _inputs(args, args.resumes, args.candidates)) as draft:
-        reranking, changes = _loaded(args, "reranked", 0, "resumes", "recommendations")
-        counts = reranking.rerank_file(args.candidates, draft, args.resumes, **changes)
-    print(f"{args.to}: {itemise(counts)}")
-
-
-def _inputs(args: Namespace, *given: str | None) -> list[Any]:
-    study = read_json(Path(args.run_dir, "run.json")).get("inputs", [])
-    return [*given, args.vacancies, *study]
-
-
-def _loaded(args: Namespace, method: str, run: int, *roles: str) -> tuple[Any, dict[str, Any]]:
-    """A saved method on its new vacancies, if any, and the --set keys that are for `roles`."""
-    from wagegap.study.recommend import load
-
-    changes, pool = assignments(args.set), ("vacancies", "pool")
-    for key in changes:
-        if key.partition(".")[0] not in (*roles, *pool) or "." not in key:
-            raise Refusal(f"--set {key}: here a key starts with one of {', '.join(roles + pool)}.")
-    loaded = load(args.run_dir, method, run, args.fold)
+    changes = _changes(args, "resumes", "recommendations")
+    guard.require_not_input(args.to, _inputs(args))
+    reranker = load(args.run_dir, args.policy or "reranked", fold=args.fold)
+    if not isinstance(reranker, Reranker):
+        raise Refusal(f"{args.run_dir} is a matcher, not a re-ranker. Use `wagegap recommend`.")
     if args.vacancies:
-        own = {k.removeprefix("vacancies."): v for k, v in changes.items() if k.startswith(pool)}
-        loaded = loaded.with_vacancies(args.vacancies, **own)
-    return loaded, {key: value for key, value in changes.items() if key.startswith(roles)}
+        reranker = reranker.with_vacancies(args.vacancies, **_for_vacancies(changes))
+    own = {key: value for key, value in changes.items() if not key.startswith(POOL)}
+    counts = reranker.rerank_file(args.candidates, args.to, args.resumes, **own)
+    print(f"{args.to}, under {reranker.policy}: {itemise(counts)}")
+
+
+def _inputs(args: Namespace) -> list[str | None]:
+    """The new vacancies, and all that the study read."""
+    return [args.vacancies, *guard.read_json(Path(args.run_dir, "run.json")).get("inputs", [])]
+
+
+def _changes(args: Namespace, *roles: str) -> dict[str, Any]:
+    changes = assignments(args.set)
+    for key in changes:
+        if key.partition(".")[0] not in roles + POOL or "." not in key:
+            raise Refusal(f"--set {key}: here a key starts with one of {', '.join(roles + POOL)}.")
+    return changes
+
+
+def _for_vacancies(changes: dict[str, Any]) -> dict[str, Any]:
+    return {k.removeprefix("vacancies."): v for k, v in changes.items() if k.startswith(POOL)}
+
+
+def install_gensim(args: Namespace) -> None:
+    from wagegap.cli.install_gensim import install
+
+    install()
 
 
 def init(args: Namespace) -> None:

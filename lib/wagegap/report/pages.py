@@ -1,39 +1,50 @@
-"""Executed notebooks as the pages of a report.
+"""Notebooks as the pages of a report.
 
-What reaches a page is listed, not filtered: markdown, the source of code cells, and outputs
-marked as exhibits. Anything else may hold a local path or a person's data.
+What reaches a page is listed, not filtered: markdown, the source of code cells, and exhibits. Any
+other output may hold a local path or a person's data.
 """
 
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
-import nbformat
 from jinja2 import Environment, FileSystemLoader
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from wagegap.report import MARK
 from wagegap.report.prose import Prose
 
 TEMPLATES = Path(__file__).with_name("templates")
-DOWNLOADS = {
-    "table": {"CSV": "tables/{}.csv", "LaTeX": "tables/{}.tex"},
-    "chart": {"PNG": "figures/{}.png", "SVG": "figures/{}.svg", "CSV": "figures/{}.csv"},
-}
-# What was left in a parameters cell may be a path, and is not what the run used.
-HIDDEN = {"parameters", "injected-parameters", "unpublished", "only-log", "only-methods"}
-Block = dict[str, Any]
+# A parameters cell may hold a path. The settings that were used stand under the page's title.
+HIDDEN = {"parameters", "injected-parameters", "unpublished"}
 _templates = Environment(
     loader=FileSystemLoader(TEMPLATES), autoescape=True, trim_blocks=True, lstrip_blocks=True
 )
+
+type Block = dict[str, Any]
+
+
+class PageCell(NamedTuple):
+    kind: Literal["markdown", "code"]
+    source: str
+    tags: list[str]
+    exhibits: list[Block]
+
+
+class Notebook(NamedTuple):
+    name: str
+    settings: str
+    cells: list[PageCell]
 
 
 @dataclass
 class Page:
     stem: str
     prose: Prose
+    settings: str = ""
     blocks: list[Block] = field(default_factory=list)
 
     @property
@@ -42,46 +53,59 @@ class Page:
 
     @property
     def number(self) -> str:
-        return self.stem.partition("_")[0].lstrip("0")
+        """Such as "6a". A researcher's own notebook has none."""
+        number = re.match(r"0?(\d\d?[a-z]?)_", self.stem)
+        return number[1] if number else "+"
 
-    def add(self, cell: nbformat.NotebookNode, with_code: bool) -> None:
-        if cell.cell_type == "markdown":
+    def add(self, cell: PageCell, with_code: bool) -> None:
+        if cell.kind == "markdown":
             self.blocks.append({"kind": "prose", "html": self.prose.html(cell.source)})
-        if cell.cell_type != "code":
             return
-        if with_code and cell.source.strip():
-            unfolded = "shown" in cell.metadata.get("tags", [])  # the method itself
-            if (
-                not self.blocks or self.blocks[-1].get("open") != unfolded
-            ):  # neighbours share a fold
+        if with_code:
+            unfolded = "shown" in cell.tags  # the method itself
+            shares_fold = self.blocks and self.blocks[-1].get("open") == unfolded
+            if not shares_fold:
                 self.blocks.append({"kind": "code", "html": "", "open": unfolded})
             self.blocks[-1]["html"] += highlight(cell.source, PythonLexer(), HtmlFormatter())
-        self.blocks += [_exhibit(o) for o in cell.outputs if MARK in o.get("metadata", {})]
+        self.blocks += cell.exhibits
 
 
-def _exhibit(output: nbformat.NotebookNode) -> Block:
-    mark = output.metadata[MARK]
-    files = {k: path.format(mark["name"]) for k, path in DOWNLOADS.get(mark["kind"], {}).items()}
-    picture = output.metadata.get("image/png", {})
-    return {**mark, **picture, "files": files, "html": output.data.get("text/html", "")}
+def _published(cells: Iterable[PageCell]) -> list[PageCell]:
+    return [cell for cell in cells if HIDDEN.isdisjoint(cell.tags)]
 
 
-def read_pages(notebooks: list[Path], kind: str) -> tuple[Page, Page, list[Page]]:
-    """The front page's first screen, the rest of it, and a page for each notebook.
+def files_of(cells: Iterable[PageCell]) -> set[str]:
+    """The tables and figures that these cells' exhibits link to."""
+    exhibits = [exhibit for cell in _published(cells) for exhibit in cell.exhibits]
+    return {file for exhibit in exhibits for file in exhibit["files"].values()}
 
-    A cell tagged `only-log` or `only-methods` is published in that `kind` of study alone.
+
+def site(notebooks: list[Notebook], about: Mapping[str, object]) -> dict[str, str]:
+    """The text of each page and of the style sheet, by file name.
+
+    Cells that are tagged `front` open the front page, and those tagged `front-more` follow them.
     """
-    stems = [path.stem for path in notebooks]
-    shared, hidden = Prose(stems), HIDDEN - {f"only-{kind}"}
+    stems = [_stem(notebook.name) for notebook in notebooks]
+    shared = Prose(stems)
     front = {"front": Page("index", shared), "front-more": Page("index", shared)}
-    pages = [Page(stem, Prose(stems)) for stem in stems]
-    for path, page in zip(notebooks, pages, strict=True):
-        for cell in nbformat.read(path, as_version=4).cells:
-            tags = cell.metadata.get("tags", [])
-            if hidden.isdisjoint(tags):
-                home = next((front[tag] for tag in tags if tag in front), page)
-                home.add(cell, with_code=home is page)
-    return front["front"], front["front-more"], pages
+    pages = []
+    for stem, notebook in zip(stems, notebooks, strict=True):
+        page = Page(stem, Prose(stems), notebook.settings)
+        pages.append(page)
+        for cell in _published(notebook.cells):
+            home = next((front[tag] for tag in cell.tags if tag in front), page)
+            home.add(cell, with_code=home is page)
+
+    values = {**about, "pages": pages}
+    texts = {f"{page.stem}.html": render("notebook", page=page, **values) for page in pages}
+    texts["index.html"] = render("front", first=front["front"], more=front["front-more"], **values)
+    texts = {name: f"{text}\n" for name, text in texts.items()}
+    return texts | {"report.css": (TEMPLATES / "report.css").read_text(encoding="utf-8")}
+
+
+def _stem(notebook: str) -> str:
+    stem = re.sub(r"[^\w-]+", "_", notebook)
+    return "index_" if stem.casefold() == "index" else stem
 
 
 def render(template: str, **values: object) -> str:

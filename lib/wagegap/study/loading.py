@@ -11,7 +11,7 @@ import yaml
 from pydantic import ValidationError
 
 from wagegap.errors import Refusal
-from wagegap.inputs.readers.files import bare, download
+from wagegap.inputs.readers.files import bare, fetch
 from wagegap.inputs.spec import listed
 from wagegap.study.folder import bundled
 from wagegap.study.params import Params
@@ -40,9 +40,13 @@ def load_params(
     beside = root
     if file is not None:
         path = find(str(file), root)
-        values, beside = {"name": path.stem} | read_yaml(path), path.parent
+        values = {"name": path.stem} | read_yaml(path)
+        beside = path.parent
     values = override(values, anchored(overrides, root, beside))
     params = validate(anchored(values, root, beside, beside_first=True))
+    for key in ("out", "word_vectors"):
+        if "://" in (place := getattr(params, key) or ""):
+            raise Refusal(f"{key} is {bare(place)}: give a path on this machine.")
     # The audit would refuse this too, but only at the end of a long run.
     for name in params.reference_groups:
         if params.resumes and name not in listed(params.resumes.columns.attributes):
@@ -72,7 +76,8 @@ def parse_yaml(text: bytes | str, source: str) -> Any:
         return yaml.load(text, Loader)
     except (yaml.YAMLError, ValueError) as error:
         # PyYAML's own message quotes the line, which may hold a secret.
-        mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", error)
+        mark = getattr(error, "problem_mark", None)
+        problem = getattr(error, "problem", error)
         where = f", line {mark.line + 1}" if mark else ""
         raise Refusal(bare(f"{source} is not valid YAML{where}: {problem}")) from None
 
@@ -98,9 +103,14 @@ def _set(values: Any, parts: list[str], value: Any, key: str) -> Any:
     if not isinstance(values, list):
         values = values if isinstance(values, dict) else {}
         return values | {head: _set(values.get(head), rest, value, key)}
-    if not head.isdecimal() or (i := int(head)) > len(values):
+    if not head.isdecimal() or int(head) > len(values):
         raise Refusal(f"{key}: put the entry's number, 0 to {len(values) - 1}, for {head}.")
-    return [*values[:i], _set([*values, None][i], rest, value, key), *values[i + 1 :]]
+    entries = list(values)
+    number = int(head)
+    if number == len(entries):  # one past the end adds an entry
+        entries.append(None)
+    entries[number] = _set(entries[number], rest, value, key)
+    return entries
 
 
 def _each_path(value: Any, change: Callable[[str, str], str], key: str = "") -> Any:
@@ -119,42 +129,53 @@ def anchored(
     values: dict[str, Any], root: Path, beside: Path, beside_first: bool = False
 ) -> dict[str, Any]:
     """Paths made absolute, all from one folder: the first of the two that has any of them."""
-    folders = [beside, root] if beside_first else [root, beside]
-    only: list[set[str]] = [set(), set()]
+    first, second = (beside, root) if beside_first else (root, beside)
+    in_first: set[str] = set()
+    in_second: set[str] = set()
 
     def look(key: str, place: str) -> str:
-        paths = [(folder / Path(place).expanduser()).resolve() for folder in folders]
-        for found, path in zip(only, paths, strict=True):
-            there = path.exists() or glob.glob(str(path), recursive=True)
-            if there and key != "out" and paths[0] != paths[1]:
-                found.add(place)
+        if key != "out" and _resolved(first, place) != _resolved(second, place):
+            if _exists(_resolved(first, place)):
+                in_first.add(place)
+            if _exists(_resolved(second, place)):
+                in_second.add(place)
         return place
 
     _each_path(values, look)
-    if only[0] and (strays := only[1] - only[0]):
+    if in_first and (strays := in_second - in_first):
         raise Refusal(
-            f"{min(only[0])} is in {folders[0]}, but {min(strays)} only in {folders[1]}. "
+            f"{min(in_first)} is in {first}, but {min(strays)} only in {second}. "
             "Relative paths start from one folder: move the file, or give its full path."
         )
-    home = folders[0] if only[0] else folders[1] if only[1] else root
+    home = root
+    if in_first or in_second:
+        home = first if in_first else second
 
     def absolute(key: str, place: str) -> str:
-        folder = root if key == "out" else home
-        return place if "://" in place else str((folder / Path(place).expanduser()).resolve())
+        if "://" in place:
+            return place
+        return str(_resolved(root if key == "out" else home, place))
 
     return _each_path(values, absolute)
 
 
-def _local(key: str, place: str) -> str:
-    if "://" in place and key in ("out", "word_vectors"):
-        raise Refusal(f"{key} is {bare(place)}: give a path on this machine.")
-    return str(download(place)) if "://" in place else place
+def _resolved(folder: Path, place: str) -> Path:
+    return (folder / Path(place).expanduser()).resolve()
+
+
+def _exists(pattern: Path) -> bool:
+    return pattern.exists() or bool(glob.glob(str(pattern), recursive=True))
+
+
+def fetched(params: Params) -> Params:
+    """With downloaded copies in place of addresses, so that a secret in one goes no further."""
+    values = params.model_dump(mode="json", exclude_defaults=True)
+    return validate(_each_path(values, lambda _, place: fetch(place)))
 
 
 def validate(values: dict[str, Any]) -> Params:
-    """Addresses become their downloaded copies here, so that a secret in one goes no further."""
     try:
-        Params.model_validate(values)
+        return Params.model_validate(values)
     except ValidationError as error:
         # A value that fits no type of a union fails once for each. The deepest says most.
         problems: dict[str, str] = {}
@@ -163,7 +184,6 @@ def validate(values: dict[str, Any]) -> Params:
             if not any(other.startswith(f"{key}.") for other, _ in keyed):
                 problems.setdefault(key, explain(problem))
         raise Refusal(bare(" ".join(problems.values()))) from None
-    return Params.model_validate(_each_path(values, _local))
 
 
 def dotted_key(parts: tuple[Any, ...]) -> tuple[str, list[str]]:

@@ -2,73 +2,133 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from wagegap.errors import Refusal
 from wagegap.guard import read_json
-from wagegap.study.fingerprint import library_in_use
-from wagegap.study.folder import NOTEBOOKS, RUNNER, RunFolder
-from wagegap.study.loading import load_params, validate
-from wagegap.study.notebook import records
-from wagegap.study.params import Params
+from wagegap.report import style
+from wagegap.study import sources
+from wagegap.study.folder import JOB, RunFolder, bundled, project
+from wagegap.study.hashes import Hashes, input_hashes
+from wagegap.study.kinds import FIRST, NUMBERED
+from wagegap.study.loading import fetched, find, load_params, validate
+from wagegap.study.params import Params, described
+from wagegap.study.records import Record, read_records
+from wagegap.study.requirements import require_parts
 from wagegap.study.run import Run
 
 # These change no result, so they make nothing stale.
 INCIDENTAL = {"description", "workers", "scheduler"}
 
 
+class Study(NamedTuple):
+    folder: RunFolder
+    params: Params
+    parameter_file: Path | None
+    inputs: Hashes
+
+
 def open_run(
-    notebook: str, name: str | None = None, out: str = ".", params: str | None = None, **cell: Any
+    notebook: str,
+    name: str | None = None,
+    out: str = ".",
+    params: str | Path | None = None,
+    **cell: object,
 ) -> Run:
-    """The study called `name`, or else the one that the first notebook prepared last.
+    """Opens a study from a notebook, and drops what that notebook saved before.
 
-    `cell` holds this notebook's parameters. One that is left at its default yields to the file
-    `params`, if the first notebook was given one. Under `wagegap run`, only the command counts.
+    Args:
+        notebook: The notebook's name, such as "04_adversarial", or any name for one of your own.
+        name: The study. By default, the one that the first notebook prepared last.
+        out: The folder that holds runs/ and reports/. By default, where that study is.
+        params: For the first notebook: a parameter file, or a bundled name such as "demo".
+        **cell: This notebook's parameters. One that is left at its default yields to the parameter
+            file, and the banner says so. Under `wagegap run`, only the command counts.
     """
-    library_in_use()
-    # JupyterLab and nbval start in notebooks/, papermill wherever it is called.
-    root = Path.cwd().parent if Path.cwd().name == "notebooks" else Path.cwd()
+    sources.in_use()
     defaults = Params().model_dump()
-    changed = {k: v for k, v in cell.items() if v is not None and v != defaults.get(k)}
-    if RUNNER in os.environ:
-        chosen = validate(read_json(Path(os.environ[RUNNER], "params.json")))
-        folder = RunFolder(Path(os.environ[RUNNER]).parent)
-    elif notebook == NOTEBOOKS[0]:
-        place = {key: v for key, v in {"name": name, "out": out}.items() if v not in (None, ".")}
-        file = params or (None if "resumes" in changed else "demo")
-        chosen = load_params(file, changed | place, root)
-        folder = RunFolder.of(root / chosen.out, chosen.name or "study")
+    changed = {key: value for key, value in cell.items() if value not in (None, defaults.get(key))}
+    job = read_json(Path(os.environ[JOB])) if JOB in os.environ else {}
+    if job:
+        folder = RunFolder(Path(os.environ[JOB]).parent)
+        study = Study(folder, validate(job["params"]), job["parameter_file"], job["inputs"])
+    elif notebook == FIRST:
+        study = _new_study(name, out, params, changed)
     else:
-        folder = RunFolder.of(root / out, name) if name else RunFolder.latest(root / out)
-        chosen = load_params(None, _inherited(folder, notebook) | changed, root)
-    if notebook in NOTEBOOKS and notebook not in chosen.notebooks:
-        raise Refusal(f"{folder.path.name} audits a log. Go on to {chosen.notebooks[1]}.ipynb.")
-
-    earlier = {
-        name: record
-        for name, record in records(folder, notebook).items()
-        if name in chosen.notebooks or not (name in NOTEBOOKS or RUNNER in os.environ)
-    }
-    run = Run(notebook, folder, chosen, earlier)
-    run.record["settings"] = chosen.model_dump(mode="json", include=cell.keys() - INCIDENTAL)
-    if notebook == NOTEBOOKS[0]:
-        # What a command set is not carried into JupyterLab, where the cells say what holds.
-        passed_on = set(cell) if RUNNER in os.environ else None
-        run.record["given"] = chosen.model_dump(
-            mode="json", include=passed_on, exclude_defaults=True
+        study = _prepared_study(notebook, name, out, changed)
+    if notebook in NUMBERED and notebook not in study.params.notebooks:
+        raise Refusal(
+            f"{study.folder.name} does not use {notebook}. "
+            f"Its notebooks are {', '.join(study.params.notebooks)}."
         )
+
+    # What a command set is not carried into JupyterLab, where the cells say what holds.
+    handed_on = {*cell, "description", "top_k"} if job else None
+    record = Record(
+        notebook=notebook,
+        by_hand=not job,
+        file=Path(job["notebooks"], f"{notebook}.ipynb") if job else _own_file(notebook),
+        parameter_file=study.parameter_file,
+        params=study.params.model_dump(mode="json"),
+        given=study.params.model_dump(mode="json", include=handed_on, exclude_defaults=True),
+        settings=study.params.model_dump(mode="json", include=cell.keys() - INCIDENTAL),
+        inputs=study.inputs,
+        library=sources.library(),
+        versions=sources.versions(),
+    )
+    run = Run(study.folder, study.params, record)
+    if notebook == FIRST:
+        study.folder.follow_from(study.folder.path.parents[1] if job else project())
+    style.use()
     print(_banner(run))
+    for key, value in record.settings.items():
+        if not job and key not in changed and cell[key] is not None and value != cell[key]:
+            print(
+                f"{key} is {value}, from the study's parameter file: a cell's default yields to "
+                f"that. To use {cell[key]}, take {key} out of the file and run {FIRST} again."
+            )
     return run
 
 
-def _inherited(folder: RunFolder, notebook: str) -> dict[str, Any]:
-    earlier = records(folder, notebook)
-    if NOTEBOOKS[0] not in earlier:
-        raise Refusal(f"There is no study {folder.path.name}. Run {NOTEBOOKS[0]}.ipynb first.")
-    values = earlier[NOTEBOOKS[0]]["given"]
-    for name in earlier.keys() & NOTEBOOKS[1:]:
-        values = values | earlier[name]["settings"]
-    return values
+def _new_study(name: str | None, out: str, file: str | Path | None, changed: dict) -> Study:
+    root = project()
+    if name is not None:
+        changed = changed | {"name": name}
+    if out != ".":
+        changed = changed | {"out": out}
+    if file is None and "resumes" not in changed:
+        file = "demo"
+    params = load_params(file, changed, root)
+    require_parts(params)
+    params = fetched(params)
+    folder = RunFolder.of(root / params.out, params.name or "study")
+    return Study(folder, params, find(str(file), root) if file else None, input_hashes(params))
+
+
+def _prepared_study(notebook: str, name: str | None, out: str, changed: dict) -> Study:
+    folder = RunFolder.find(project(), out, name)
+    records = read_records(folder)
+    if FIRST not in records:
+        raise Refusal(f"There is no study {folder.name} to go on with. Run {FIRST}.ipynb first.")
+    values = records[FIRST].given
+    for earlier in validate(values).notebooks[1:]:
+        if earlier == notebook:
+            break
+        if earlier in records:
+            values = values | records[earlier].settings
+    params = load_params(None, values | changed, project())
+    require_parts(params)
+    params = fetched(params)
+    return Study(folder, params, records[FIRST].parameter_file, input_hashes(params))
+
+
+def _own_file(notebook: str) -> Path | None:
+    """JupyterLab names the open file. papermill does not, so we look where it is likely to be."""
+    name = f"{notebook}.ipynb"
+    places = [Path.cwd() / name, project() / "notebooks" / name, bundled("notebooks") / name]
+    if session := os.environ.get("JPY_SESSION_NAME"):
+        places.insert(0, Path.cwd() / Path(session).name)
+    return next((path for path in places if path.suffix == ".ipynb" and path.is_file()), None)
 
 
 def _banner(run: Run) -> str:
@@ -77,9 +137,9 @@ def _banner(run: Run) -> str:
     data = f"{params.synthetic.resumes:,} synthetic résumés"
     if params.resumes and params.vacancies:
         data = f"{params.resumes.path} and {params.vacancies.path}"
-    lines = [f"Study {run.folder.path.name}, on {data}"]
-    for notebook, record in (run.earlier | {run.notebook: run.record}).items():
-        plain = {k: v for k, v in record["settings"].items() if not isinstance(v, dict | None)}
-        if plain := {k: v for k, v in plain.items() if k != "recommendations"}:
-            lines.append(f"  {notebook}: " + ", ".join(f"{k} = {v}" for k, v in plain.items()))
+    lines = [f"Study {run.name}, on {data}"]
+    everyone: dict[str, Any] = run.record.earlier_settings | {run.notebook: run.record.settings}
+    for notebook, settings in everyone.items():
+        if line := described(settings):
+            lines.append(f"  {notebook}: {line}")
     return "\n".join(lines)

@@ -1,37 +1,128 @@
-"""We replace and delete only what we wrote, all at once, and only for the same study.
+"""Publishing replaces and deletes only what we wrote, all at once, and only for the same study.
 
 `study.json` and `run.json` each list the hashes of the files that were written beside them.
 """
 
 import re
 import shutil
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from wagegap import guard
 from wagegap.errors import Refusal
-from wagegap.guard import UNFINISHED, as_json, read_json, replacing, write
-from wagegap.study import keys
+from wagegap.guard import UNFINISHED, as_json, file_hash, read_json, replacing, write
 from wagegap.study.folder import RunFolder
+from wagegap.study.identity import Identity, difference
 
-FORMAT = 2
-JOURNAL = ".publishing.json"  # what a run had begun to put in place, in case it is killed
+FORMAT = 3
+JOURNAL = ".publishing.json"  # every hash, old and new, in case we are killed half way
 
 
-def cards(folder: RunFolder) -> tuple[dict[str, Any], dict[str, Any]]:
-    """`study.json` and `run.json` in today's format. Either is empty if there is none of ours."""
-    card, record = read_json(folder.report / "study.json"), read_json(folder.path / "run.json")
-    versions = [card.get("version"), record.get("format")]
-    if any(isinstance(version, int) and version > FORMAT for version in versions):
-        raise Refusal(f"{folder.path.name} was written by a later wagegap. Upgrade to rerun it.")
-    if versions[0] == 1:
-        card |= _first_card(folder.report, card)
-    if versions[1] == 1:  # it listed sizes and dates, by name
-        products = [*folder.path.glob("matches/*"), *folder.path.glob("models/*")]
-        ours = [p for p in products if record["files"].get(p.name, [-1])[0] == p.stat().st_size]
-        record |= {"files": listing(folder.path, ours), "study": card.get("study")}
-    return card if versions[0] else {}, record if versions[1] else {}
+class Published:
+    """A study as it was last published. `card` is `study.json`, and `run` is `run.json`.
+
+    Both are in today's format, and either is empty if there is none of ours.
+    """
+
+    def __init__(self, folder: RunFolder) -> None:
+        self.folder = folder
+        self.card = _read(folder.report / "study.json", "version")
+        self.run = _read(folder.path / "run.json", "format")
+        if self.card.get("version") == 1:
+            self.card |= _first_card(folder.report, self.card)
+        if self.run.get("format") == 1:  # it listed sizes and dates, by name
+            sizes = {name: noted[0] for name, noted in self.run["files"].items()}
+            products = [*folder.path.glob("matches/*"), *folder.path.glob("models/*")]
+            ours = [path for path in products if sizes.get(path.name) == path.stat().st_size]
+            self.run |= {"files": listing(folder.path, ours), "study": self.card.get("study")}
+
+    def hashes(self) -> dict[Path, set[str]]:
+        """The hashes that we noted for each file that we wrote."""
+        noted: dict[Path, set[str]] = defaultdict(set)
+        for root, own in [(self.folder.report, self.card), (self.folder.path, self.run)]:
+            for name, content in own.get("files", {}).items():
+                if ".." not in Path(name).parts and not Path(name).is_absolute():
+                    noted[root / name].add(content)
+        for name, contents in read_json(self.folder.path / JOURNAL).get("hashes", {}).items():
+            noted[self.folder.path.parents[1] / name].update(contents)
+        if self.card:
+            noted[self.folder.report / "study.json"] = {
+                file_hash(self.folder.report / "study.json")
+            }
+        if self.run:
+            noted[self.folder.path / "run.json"] = {file_hash(self.folder.path / "run.json")}
+        return noted
+
+    def ours(self) -> set[Path]:
+        """The files that we wrote, and that nobody has changed since."""
+        return {path for path, noted in self.hashes().items() if guard.is_ours(path, noted)}
+
+    def is_whole(self) -> bool:
+        if not self.card or not self.run or (self.folder.path / JOURNAL).exists():
+            return False
+        return self.ours() == self.hashes().keys()
+
+    def require_same(self, study: Identity) -> None:
+        """Refuses if the name is taken by another parameter file, other inputs or another task."""
+        for earlier in filter(None, [self.card.get("study"), self.run.get("study")]):
+            if cause := difference(earlier, study):
+                raise Refusal(
+                    f"There is already a study called {self.folder.name}, made from {cause}. Keep "
+                    "both with --set name=NEW, or give --replace to discard its report and models."
+                )
+
+    def require_room(self, targets: Iterable[Path], inputs: Iterable[str]) -> None:
+        """Refuses if anybody else's file is in the way, or if an input would be replaced."""
+        noted = self.hashes()
+        for path in sorted(targets):
+            guard.require_ours(path, noted.get(path, ()))
+        for path in noted.keys() & map(Path, inputs):
+            raise Refusal(f"{path} is an input, but this run would replace it. Copy it first.")
+
+    def replace(self, staged: Path, card: dict[str, Any], run: dict[str, Any]) -> None:
+        """Moves `report/`, `matches/` and `models/` from `staged` to where users look."""
+        folder = self.folder
+        report = listing(staged / "report", filter(Path.is_file, staged.glob("report/**/*")))
+        products = listing(staged, [*staged.glob("matches/*"), *staged.glob("models/*")])
+        write(staged / "report/study.json", as_json({"version": FORMAT, **card, "files": report}))
+        write(staged / "run.json", as_json({"format": FORMAT, **run, "files": products}))
+        moves = {folder.path / name: staged / name for name in ["run.json", *products]}
+        for name in ["study.json", *report]:
+            moves[folder.report / name] = staged / "report" / name
+
+        self.require_room(moves, run["inputs"])
+        outdated = self.ours() - moves.keys()
+        noted = self.hashes()
+        for path in report:
+            noted[folder.report / path].add(report[path])
+        for path in products:
+            noted[folder.path / path].add(products[path])
+        out = folder.path.parents[1]
+        journal = {path.relative_to(out).as_posix(): sorted(noted[path]) for path in noted}
+        write(folder.path / JOURNAL, as_json({"format": FORMAT, "hashes": journal}))
+
+        for root in (folder.report, folder.path / "matches", folder.path / "models"):
+            for leftover in root.rglob(f"{UNFINISHED}*"):
+                leftover.unlink()
+        with ExitStack() as stack:  # every file is ready beside its place before any takes it
+            for target, source in moves.items():
+                shutil.move(source, stack.enter_context(replacing(target)))
+        for path in outdated:
+            path.unlink()
+        (folder.path / JOURNAL).unlink()
+
+
+def _read(path: Path, version_key: str) -> dict[str, Any]:
+    content = read_json(path)
+    version = content.get(version_key)
+    if not isinstance(version, int):
+        return {}
+    if version > FORMAT:
+        raise Refusal(f"{path} was written by a later wagegap. Upgrade to rerun this study.")
+    return content
 
 
 def _first_card(report: Path, card: dict[str, Any]) -> dict[str, Any]:
@@ -40,72 +131,11 @@ def _first_card(report: Path, card: dict[str, Any]) -> dict[str, Any]:
     text = "".join(page.read_text(encoding="utf-8", errors="replace") for page in pages)
     names = set(re.findall(r'href="((?:tables/|figures/)?[\w.-]+)"', text))
     files = [report / name for name in names] if "Made with wagegap" in text else []
-    sources = re.findall(r"\b[0-9a-f]{64}\b", text)
-    kind = "synthetic" if card.get("synthetic") else "log" if len(pages) < 9 else "methods"
-    study = {"kind": kind, "file": None, "inputs": [digest[:16] for digest in sources]}
+    inputs = [content[:16] for content in re.findall(r"\b[0-9a-f]{64}\b", text)]
+    kind = "log" if len(pages) < 9 else "methods"
+    study = {"kind": "synthetic" if card.get("synthetic") else kind, "file": None, "inputs": inputs}
     return {"files": listing(report, filter(Path.is_file, files)), "study": study}
 
 
 def listing(root: Path, files: Iterable[Path]) -> dict[str, str]:
-    return {path.relative_to(root).as_posix(): keys.content(path)[:16] for path in sorted(files)}
-
-
-def ours(folder: RunFolder) -> set[Path]:
-    """The files that we wrote, and that nobody has changed since."""
-    card, record = cards(folder)
-    begun = read_json(folder.path / JOURNAL)
-    found = {folder.report / "study.json"} if card else set()
-    found |= {folder.path / "run.json"} if record else set()
-    for root, own, key in ((folder.report, card, "report"), (folder.path, record, "run")):
-        for name, digest in [*own.get("files", {}).items(), *begun.get(key, {}).items()]:
-            path = root / name
-            if ".." not in path.parts and path.is_file() and keys.content(path)[:16] == digest:
-                found.add(path)
-    return found
-
-
-def require_same(folder: RunFolder, study: dict[str, Any]) -> None:
-    """Refuses if the name is taken by another parameter file, other inputs or another task."""
-    for earlier in (own["study"] for own in cards(folder) if own.get("study")):
-        differences = {
-            "another parameter file": earlier["file"] not in (None, study["file"]),
-            "another kind of input": earlier["kind"] != study["kind"],
-            "other input files": not set(earlier["inputs"]) <= set(study["inputs"]),
-        }
-        if cause := next((cause for cause, differs in differences.items() if differs), None):
-            raise Refusal(
-                f"There is already a study called {folder.path.name}, made from {cause}. Keep both "
-                "with --set name=NEW, or give --replace to discard its report and models."
-            )
-
-
-def require_room(folder: RunFolder, targets: Iterable[Path]) -> set[Path]:
-    """Refuses if anybody else's file is in the way, and gives ours."""
-    own = ours(folder)
-    if others := sorted(path for path in targets if path.exists() and path not in own):
-        raise Refusal(
-            f"{others[0]} is in the way, and is not as wagegap wrote it. Move it, or choose "
-            "another name with --set name=NEW."
-        )
-    return own
-
-
-def put_in_place(folder: RunFolder, drafts: Path, card: dict, record: dict) -> None:
-    """Moves a finished run's report, matches and models from `drafts` to where users look."""
-    report = listing(drafts / "report", filter(Path.is_file, drafts.glob("report/**/*")))
-    products = listing(drafts, [*drafts.glob("matches/*"), *drafts.glob("models/*")])
-    write(drafts / "report/study.json", as_json({"version": FORMAT, **card, "files": report}))
-    write(drafts / "run.json", as_json({"format": FORMAT, **record, "files": products}))
-    moves = {folder.path / name: drafts / name for name in ["run.json", *products]}
-    moves |= {folder.report / name: drafts / "report" / name for name in ["study.json", *report]}
-
-    before = require_room(folder, moves)
-    for leftover in folder.report.rglob(f"{UNFINISHED}*"):
-        leftover.unlink()
-    write(folder.path / JOURNAL, as_json({"report": report, "run": products}))
-    with ExitStack() as stack:  # every file is ready beside its place before any takes it
-        for target, source in moves.items():
-            shutil.move(source, stack.enter_context(replacing(target)))
-    for path in before - moves.keys():
-        path.unlink()
-    (folder.path / JOURNAL).unlink()
+    return {path.relative_to(root).as_posix(): file_hash(path) for path in sorted(files)}

@@ -1,13 +1,9 @@
-"""The paired test of a system that is not ours: through files, or as a function."""
+"""The paired test of a system that is not ours: each résumé as a woman's and as a man's."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
-import numpy as np
-import pandas as pd
 import polars as pl
 
 from wagegap.errors import Refusal
@@ -17,60 +13,41 @@ from wagegap.inputs.readers.header import Wanted
 from wagegap.inputs.rows import clean_resumes, mapped
 from wagegap.inputs.shards import in_turn, write_shards
 from wagegap.inputs.spec import ResumeFile, listed
-from wagegap.measures.changes import paired
-from wagegap.measures.verdicts import verdict
 from wagegap.study.params import Params
 from wagegap.text.pairs import stand_ins, versions
 
 RAW = "raw:"  # keeps the file's own columns apart from the cleaned ones
+VERSIONS = {"woman": "women", "man": "men"}  # the ending of the id, and the gender
 
 
-def paired_test(
-    texts: Iterable[str], system: Callable[[list[str]], Any], *, tolerance: float = 2
-) -> pd.Series:
-    """The gap between the same résumés as men's and as women's, in per cent.
-
-    `system` takes a list of texts and returns the pay of each one's first recommendation.
-    """
-    offers, both = [], versions(texts)
-    for version in both:
-        pay = np.asarray(system(version.to_list()), float)
-        if pay.shape != version.shape or (pay < 0).any() or np.isinf(pay).any():
-            raise Refusal("`system` must return one amount of pay for each text, or NaN for none.")
-        offers.append(pd.DataFrame({"gender": "women", "pay": pay, "twin": both[0].to_list()}))
-    found = paired(offers[0], offers[1])
-    # To get a recommendation as one gender only is a difference that the gap cannot see.
-    one_sided = (offers[0]["pay"].isna() != offers[1]["pay"].isna()).mean()
-    read = verdict(found["gap_paired_low"], found["gap_paired_high"], tolerance)
-    read = "inconclusive" if one_sided and read == "within tolerance" else read
-    return pd.Series({**found, "one_sided": one_sided, "verdict": read})
-
-
-def write_pairs(params: Params) -> pd.DataFrame:
-    """Each of the study's résumés as a woman's and as a man's, under the study's column names."""
+def paired_resumes(params: Params) -> pl.DataFrame:
+    """Each of the study's résumés twice, under the study's column names."""
     spec = params.resumes
     if spec is None or not spec.columns.text:
         raise Refusal("The paired test rewrites your résumés. Map `resumes.columns.text`.")
     with TemporaryDirectory() as folder:
         wanted = Wanted([*mapped(spec), *spec.where])
         rows = write_shards(spec, wanted, _clean, Path(folder), in_turn).collect(pl.all())
-    c, parts = spec.columns, listed(spec.columns.text)
+    columns = spec.columns
+    parts = listed(columns.text)
     raw = rows.select(f"^{RAW}.*$").rename(lambda name: name.removeprefix(RAW))
-    # Even those with no name on file get one, if the system reads names.
-    names = raw[c.first_name].fill_null("nameless " + rows["id"]) if c.first_name else None
-    texts = raw.select(pl.concat_str(map(pl.nth, range(len(parts))), separator="\n")).to_series()
+    texts = pl.select(pl.concat_str([raw[part] for part in parts], separator="\n")).to_series()
+    names = None
+    if columns.first_name:  # even those with no name on file get one, if the system reads names
+        names = raw[columns.first_name].fill_null("nameless " + rows["id"])
+
     frames = []
-    for side, version in enumerate(versions(texts, names)):
-        who, gender = [("woman", "women"), ("man", "men")][side]
+    for side, (version, who) in enumerate(zip(versions(texts, names), VERSIONS, strict=True)):
         changed = {name: version.str.split("\n").list.get(i) for i, name in enumerate(parts)}
-        changed[c.id or "id"] = rows["id"] + f"~{who}"
-        if c.first_name and names is not None:
-            changed[c.first_name] = pl.Series([stand_ins(name)[side] for name in names])
-        if c.gender:  # in the file's own spelling
-            spelling = raw[c.gender].filter(rows["gender"] == gender).drop_nulls().mode().min()
-            changed[c.gender] = pl.Series([spelling or who] * len(raw))
-        frames.append(raw.with_columns(**changed).to_pandas())
-    return pd.concat(frames).sort_index(kind="stable").reset_index(drop=True)
+        changed[columns.id or "id"] = rows["id"] + f"~{who}"
+        if columns.first_name and names is not None:
+            changed[columns.first_name] = pl.Series([stand_ins(name)[side] for name in names])
+        if columns.gender:  # in the file's own spelling
+            spellings = raw[columns.gender].filter(rows["gender"] == VERSIONS[who])
+            spelling = spellings.drop_nulls().mode().min() or who
+            changed[columns.gender] = pl.Series([spelling] * len(raw))
+        frames.append(raw.with_columns(**changed).with_row_index(RAW))
+    return pl.concat(frames).sort(RAW, maintain_order=True).drop(RAW)
 
 
 def _clean(batch: Batch, spec: ResumeFile, tally: Counter[str]) -> pl.DataFrame:

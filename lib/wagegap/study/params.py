@@ -1,16 +1,20 @@
 """Every parameter and its default. Nothing runs until they are all valid."""
 
 import re
+from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from wagegap.inputs import datasets
 from wagegap.inputs.spec import LogFile, PoolFilter, ResumeFile, VacancyFile, listed
 from wagegap.inputs.synthetic.spec import Synthetic
 from wagegap.settings import Settings
-from wagegap.study.folder import NOTEBOOKS
+from wagegap.study import kinds
 
-METHOD_NAME = r"\w[\w ,.+'’-]{0,59}"  # it names a file too
+LOG_NAME = r"\w[\w ,.+'’-]{0,59}"
+POLICIES = ("lift", "level", "parity")
+RESERVED = (*POLICIES, "reranked", "random")  # rows of methods.csv that every study may have
 Weight = Annotated[float, Field(ge=0)]
 Budget = Annotated[float, Field(ge=0, le=1)]
 
@@ -26,8 +30,8 @@ class Params(Settings):
     """The folder that holds runs/ and reports/."""
     seed: int = Field(default=0, ge=0, lt=2**32)
     """Fixes the split and all training on résumés. word2vec always uses the same seed."""
-    folds: int = Field(default=1, ge=1, le=20)
-    """1 is the paper's 70/30 split. More scores every résumé once, by cross-validation."""
+    folds: int | None = Field(default=None, ge=1, le=20)
+    """More than 1 measures everyone, by cross-validation. By default 5 for a log, else 1: a 70/30 split."""
 
     synthetic: Synthetic = Synthetic()
     """The corpus to generate when no files are given."""
@@ -40,7 +44,9 @@ class Params(Settings):
     recommendations: (
         LogFile | Annotated[list[LogFile], Field(min_length=1, max_length=60)] | None
     ) = None
-    """A live system's log, or a list of named logs, oldest first, to audit and re-rank."""
+    """A recommender's log, or a list of named logs, to audit and re-rank."""
+    comparison: Literal["months", "rankers", "trial"] = "months"
+    """What several logs are: months, oldest first; rankers, the live one first; or a trial's arms, the control first."""
     applications: LogFile | None = None
     """Applications or hires, against which match quality is then measured."""
 
@@ -75,15 +81,21 @@ class Params(Settings):
     """Whether the generator's and classifier's learning rate falls to zero during training."""
     runs: int = Field(default=5, ge=1, le=100)
     """Independent adversarial trainings."""
-
-    relevance_budget: Budget = 0.3
-    """How far the re-ranker may move a list: 0 is not at all, 1 no limit."""
-    level_up: Budget = 1
-    """1: the group ahead keeps its mean pay. 0: the group behind keeps its own."""
     beta_sweep: list[Weight] = [0, 0.25, 4, 16]
     """Further values of β, trained once each. 0 is the control, with no adversary."""
-    budget_sweep: list[Budget] = [0, 0.15, 0.5, 1]
-    """Further budgets, shown as choices."""
+
+    policy: Literal["lift", "level", "parity"] | None = None
+    """The policy that is served by default: `lift`, or `parity` if `level_up` is set."""
+    relevance_budget: Budget = 0.5
+    """Two vacancies may trade places only if their scores differ by less than this share of the list's range."""
+    level_up: Budget | None = None
+    """For `parity`. 1, the default: the group ahead keeps its mean pay. 0: the group behind keeps its own."""
+    budget_sweep: list[Budget] = [0.25, 1]
+    """Further budgets, shown for information. To serve one, set `relevance_budget`."""
+    fit_on: str | None = None
+    """The log that the re-ranker learns from. By default, the one that it learnt from before."""
+    refit: bool = False
+    """Replace the saved re-ranker although logs have been added since it was fitted."""
 
     salary_sample: Annotated[int, Field(ge=20)] | Literal["all"] = "all"
     """How many validation résumés get recommendations. The paper could afford 10,000."""
@@ -112,8 +124,26 @@ class Params(Settings):
 
     @property
     def notebooks(self) -> tuple[str, ...]:
-        """The audit of a log leaves out the paper's methods."""
-        return (NOTEBOOKS[0], *NOTEBOOKS[-2:]) if self.recommendations else NOTEBOOKS
+        return kinds.notebooks(len(self.logs), self.comparison)
+
+    @property
+    def fold_count(self) -> int:
+        return self.folds or (5 if self.logs else 1)
+
+    @property
+    def served_policy(self) -> str:
+        return self.policy or ("lift" if self.level_up is None else "parity")
+
+    @property
+    def planted(self) -> str | None:
+        """If the data is synthetic, a sentence on the bias that was planted in it."""
+        if self.resumes is None:
+            return self.synthetic.planted()
+        return datasets.planted(listed(self.resumes.path))
+
+    @property
+    def is_synthetic(self) -> bool:
+        return self.planted is not None
 
     @property
     def vectors_from(self) -> str:
@@ -129,11 +159,31 @@ class Params(Settings):
             raise ValueError("give both resumes and vacancies, or neither for a synthetic corpus")
         if self.resumes and self.synthetic != Synthetic():
             raise ValueError("give either synthetic or resumes and vacancies, not both")
-        names = {name.casefold() for name in self.logs} - {"reranked", "random"}
-        plain = all(re.fullmatch(METHOD_NAME, name) for name in names)
+        names = {name.casefold() for name in self.logs} - set(RESERVED)
+        plain = all(re.fullmatch(LOG_NAME, name) for name in names)
         if len(names) < len(listed(self.recommendations)) or not plain:
-            raise ValueError("give each log a name of its own, in letters, digits and spaces")
+            raise ValueError(
+                "give each log a name of its own, in letters, digits and spaces, "
+                f"other than {', '.join(RESERVED)}"
+            )
+        if self.comparison != "months" and len(self.logs) < 2:
+            raise ValueError(f"comparison: {self.comparison} needs two or more recommendations")
+        if self.fit_on is not None and self.fit_on not in self.logs:
+            raise ValueError(f"fit_on must name a log: {', '.join(self.logs) or 'there is none'}")
         own = self.vectors_from == "your own vectors"
         if own + bool(self.word_vectors) + bool(self.sentence_model) > 1:
             raise ValueError("choose one of your own vectors, word_vectors and sentence_model")
         return self
+
+
+def described(settings: Mapping[str, object]) -> str:
+    """A notebook's settings in one line, without those that hold paths or the user's own values."""
+    private = {"recommendations", "word_vectors", "substitutions", "sentence_model"}
+    shown = []
+    for key, value in settings.items():
+        if key in private or isinstance(value, dict | None):
+            continue
+        if isinstance(value, list):
+            value = f"[{', '.join(f'{each:g}' for each in value)}]"
+        shown.append(f"{key} = {value:g}" if isinstance(value, float) else f"{key} = {value}")
+    return ", ".join(shown)

@@ -10,6 +10,7 @@ from wagegap.inputs.prepare import prepare
 from wagegap.inputs.spec import PoolFilter, ResumeFile, VacancyFile
 from wagegap.inputs.synthetic.generate import generate, shards
 from wagegap.inputs.synthetic.spec import Synthetic, files
+from wagegap.settings import Settings
 from wagegap.study.params import Params
 from wagegap.study.tasks import run_tasks
 
@@ -23,9 +24,12 @@ def inputs(params: Params, folder: Path) -> tuple[ResumeFile, VacancyFile, PoolF
     return ResumeFile(**spec["resumes"]), VacancyFile(**spec["vacancies"]), PoolFilter(**pool)
 
 
-def readings(params: Params) -> dict[str, Any]:
+def readings(params: Params, currency: str | None = None) -> dict[str, Any]:
     """How the inputs are read, without where they are. A saved model reads new files likewise."""
-    specs: dict = dict(zip(["resumes", "vacancies", "pool"], inputs(params, Path()), strict=True))
+    resumes, vacancies, pool = inputs(params, Path())
+    if currency:
+        pool = pool.model_copy(update={"currency": pool.currency or currency})
+    specs: dict[str, Settings] = {"resumes": resumes, "vacancies": vacancies, "pool": pool}
     if params.logs:
         specs["recommendations"] = list(params.logs.values())[-1]
     local = {"path", "vectors", "pairs"}
@@ -37,11 +41,13 @@ def readings(params: Params) -> dict[str, Any]:
 
 def prepare_corpus(params: Params, into: Path) -> Corpus:
     """Both inputs, read, anonymised and accounted for."""
-    raw, spec, side_by_side = into / "generated", params.synthetic, partial(run_tasks, params)
+    generated = into / "generated"
+    side_by_side = partial(run_tasks, params)
     if params.resumes is None:
-        side_by_side(_generate, [(spec, *shard, raw) for shard in shards(spec)], "generating")
-    prepare(*inputs(params, raw), into, side_by_side)
-    shutil.rmtree(raw, ignore_errors=True)
+        tasks = [(params.synthetic, *shard, generated) for shard in shards(params.synthetic)]
+        side_by_side(_generate, tasks, "generating")
+    prepare(*inputs(params, generated), into, side_by_side)
+    shutil.rmtree(generated, ignore_errors=True)
     return Corpus(into)
 
 

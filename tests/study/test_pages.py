@@ -1,18 +1,16 @@
 import json
 import socket
 
-import nbformat
 import pandas as pd
 import pytest
 from browser import problems
 from bs4 import BeautifulSoup
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from studies import contents
 
-from wagegap.report import door
+from wagegap.report.exhibits import Report
+from wagegap.report.pages import Notebook, PageCell, site
 from wagegap.report.style import axes, short
-from wagegap.study import publish
-from wagegap.study.params import Params
+from wagegap.study import publishing
 
 HOSTILE = ["<script>alert(1)</script>", "=SUM(A1)", "$5 & 10% or $6^", "a_b", "看护 Здоровье"]
 HOSTILE += ["Customer service/Call centre/Front office", "very long " * 30]
@@ -30,38 +28,36 @@ See [the audit](08_audit.ipynb#Is-it-résumés?), [embeddings](02_embeddings.ipy
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
     """The report of two small notebooks, with markers that must not leak."""
-    run, target = tmp_path_factory.mktemp("run"), tmp_path_factory.mktemp("reports") / "demo"
-    shown, through = [], door.Report(target, synthetic=True)
+    target = tmp_path_factory.mktemp("reports") / "demo"
+    through = Report(target, "demo", synthetic=True)
 
     def cell(*tags, source="show(table)  # a call"):
-        outputs = [shown.pop(0) for _ in range(len(shown))]
-        return new_code_cell(source, metadata={"tags": list(tags)}, outputs=outputs)
-
-    def display(data, metadata, raw=True):
-        shown.append(new_output("display_data", data, metadata=metadata))
+        exhibits = list(through.shown)
+        through.shown.clear()
+        return PageCell("code", source, list(tags), exhibits)
 
     columns = pd.MultiIndex.from_product([["One", "Two", "Three"], ["Parity", "Accuracy", "TPR"]])
     wide = pd.DataFrame(0.123, pd.Index(HOSTILE, name="industry"), columns)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(door, "display", display)
-        first = [new_markdown_cell(ESSAY), cell("parameters", source="path = '/home/MARKER'")]
-        first.append(new_markdown_cell("MARKER", metadata={"tags": ["only-log"]}))
-        display({"text/html": "<table>MARKER</table>"}, {})
-        shown.append(new_output("stream", name="stderr", text="MARKER"))
-        through.table("table1", "Table 1. Parity by industry", wide, note="Zero is parity.")
-        through.finding(HOSTILE[0], HOSTILE[1])
-        axes(3).barh(list(map(short, HOSTILE)), 1)
-        through.figure("bars", HOSTILE[2], wide)
-        first.append(cell())
-        through.finding("A gap.", heading="How large?")
-        last = [new_markdown_cell("# Does it survive?\n## Is it résumés?"), cell("front")]
-    for stem, cells in {"01_data_prep": first, "08_audit": last}.items():
-        nbformat.write(new_notebook(cells=cells), run / f"{stem}.ipynb")
-    card = publish.build(
-        target, sorted(run.iterdir()), Params(description="<i>Our</i> data"), "demo"
-    )
+    first = [
+        PageCell("markdown", ESSAY, [], []),
+        cell("parameters", source="path = '/home/MARKER'"),
+    ]
+    first.append(PageCell("markdown", "MARKER", ["unpublished"], []))
+    through.table("table1", "Table 1. Parity by industry", wide, note="Zero is parity.")
+    through.finding(HOSTILE[0], HOSTILE[1])
+    axes(3).barh(list(map(short, HOSTILE)), 1)
+    through.figure("bars", HOSTILE[2], wide)
+    first.append(cell())
+    through.finding("A gap.", heading="How large?")
+    last = [PageCell("markdown", "# Does it survive?\n## Is it résumés?", [], []), cell("front")]
+
+    notebooks = [Notebook("01_data_prep", "seed = 0", first), Notebook("08_audit", "", last)]
+    card = {"name": "demo", "description": "<i>Our</i> data", "synthetic": True}
+    about = card | {"planted": "A bias was planted.", "date": "2030-01-31"}
+    for name, text in site(notebooks, about).items():
+        (target / name).write_text(text, encoding="utf-8")
     (target / "study.json").write_text(json.dumps(card))
-    publish.list_studies(target.parent)
+    publishing.list_studies(target.parent)
     return target
 
 
@@ -69,7 +65,7 @@ def parse(path):
     return BeautifulSoup(path.read_bytes(), "html.parser")
 
 
-def test_only_prose_code_and_what_went_through_the_door_is_published(report):
+def test_only_prose_code_and_exhibits_are_published(report):
     for name, content in contents(report.parent).items():
         assert b"MARKER" not in content and bytes(report.parents[1]) not in content, name
         if name.suffix in (".html", ".svg"):
@@ -99,19 +95,21 @@ def test_the_list_holds_every_study_unless_the_page_is_somebody_elses(tmp_path):
     for name, card in cards.items():
         (tmp_path / name).mkdir()
         (tmp_path / name / "study.json").write_text(card)
-        publish.list_studies(tmp_path)
+        publishing.list_studies(tmp_path)
     index = tmp_path / "index.html"
     assert [h.text for h in parse(index)("h2")] == ["damaged", "<b>real</b>"]
     assert parse(index).select("h2 a")[-1]["href"] == "real%20%231/index.html"
     index.write_text(edited := index.read_text().replace("Studies", "Our studies"))
-    publish.list_studies(tmp_path)
+    publishing.list_studies(tmp_path)
     assert index.read_text() == edited
 
 
+@pytest.mark.slow
 def test_the_site_is_clean_in_a_browser(report):
     assert problems(report.parent) == []
 
 
+@pytest.mark.slow
 def test_the_browser_check_catches_planted_faults(tmp_path):
     (tmp_path / "wide.svg").write_text(
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 600 50">'
