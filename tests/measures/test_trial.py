@@ -66,6 +66,14 @@ def test_rankers_that_differ_for_one_woman_do_not_give_her_pay():
     assert changes(before, after, "rankers").loc[["gap", "pay_women"]].isna().all(axis=None)
 
 
+def test_nor_do_two_challengers_that_differ_for_one_woman():
+    second = arm(women_get=0.9)
+    third = second.assign(pay=second["pay"].mask(second["seeker"] == 0, 99))
+    rows = compare({"a": arm(), "b": second, "c": third}, "rankers").changes
+    assert rows.loc[("b", "pay_women"), "change"] == pytest.approx(100 * (0.9 / 0.85 - 1))
+    assert rows.loc["c"].isna().all(axis=None)
+
+
 def test_the_wrong_design_is_refused():
     with pytest.raises(Refusal, match="comparison: rankers"):
         changes(arm(), arm(), "trial")

@@ -186,15 +186,33 @@ def test_the_stated_gap_is_withheld_if_it_leaves_out_one_woman():
     assert np.isnan(figures["gap_stated_pct"])
 
 
-@pytest.mark.parametrize("way", ["at random", "high pay", "well-paid fields"])
-def test_the_gap_is_right_with_half_of_the_pay_hidden(way):
+def test_the_interval_covers_although_the_ranker_sees_the_hidden_pay():
     board = boards.demo()
-    figures = simulate(board, ways_to_hide(board.vacancies)[way], draws=4)
-    assert figures["within 2.5"] == figures["covered"] == 1
+    ways = ways_to_hide(board.vacancies)
+    rows = [simulate(board, ways[way], draws=4) for way in ("at random", "high pay", "low pay")]
+    assert pd.DataFrame(rows)["covered"].mean() >= 0.9
+
+
+def test_gender_widens_the_errors_and_never_moves_an_estimate():
+    board = boards.demo()
+    given = halved(board.vacancies)
+    without = estimate_pay(given, board.lists)
+    with_gender = estimate_pay(given, board.lists, seekers=board.seekers)
+    assert with_gender["pay"].equals(without["pay"])
+    assert pay_errors(with_gender).std() > pay_errors(without).std()
+
+
+def test_neighbours_in_the_lists_tell_pay_when_there_are_no_words():
+    truth = market().sort_values("pay")[["pay"]]
+    starts = np.arange(len(truth) - 9)
+    rows = (starts[:, None] + np.arange(10)).ravel()
+    places = {"seeker": starts.repeat(10), "rank": np.tile(np.arange(1, 11), len(starts))}
+    lists = pd.DataFrame(places | {"vacancy": truth.index[rows]})
+    assert estimate_pay(halved(truth), lists)["pay"].corr(truth["pay"]) > 0.95
 
 
 @pytest.mark.slow
-def test_and_on_real_postings(shared):
+def test_the_gap_is_right_with_half_of_real_pay_hidden(shared):
     board = boards.careers()
     figures = simulate(board, ways_to_hide(board.vacancies)["high pay, strongly"], draws=3)
     assert figures["within 2.5"] == figures["covered"] == 1

@@ -120,14 +120,18 @@ def _click_model(shown: pd.DataFrame, pairs: int) -> tuple[ClickModel | None, st
     if len(ends) < 2:
         return None, UNSEEN
     model = fit_click_model(shown, ends, pairs)
-    # People who read a list heed its top most. If they did not, they did not apply from it.
-    least = model.attention * np.exp(-Z * model.error)
-    most = model.attention * np.exp(Z * model.error)
-    third = min(max(np.searchsorted(ends, 3), 1), len(ends) - 1)
-    flat_top = least[third] > FLAT and most[third] > 1
-    if flat_top or not (most[1:] < 1).any():
-        return None, NO_POSITION
-    return model, ""
+    return (model, "") if _position_matters(model) else (None, NO_POSITION)
+
+
+def _position_matters(model: ClickModel) -> bool:
+    """People who read a list heed its top most. If they did not, they did not apply from it."""
+    log_attention = np.log(model.attention)
+    error_of_mean = np.linalg.norm(model.influence[:, 1:].mean(axis=1))
+    falls = log_attention[1:].mean() + Z * error_of_mean < 0
+    third = np.clip(np.searchsorted(model.ends, 3), 1, len(model.ends) - 1)
+    reach = Z * model.error[third]
+    flat_top = log_attention[third] - reach > np.log(FLAT) and log_attention[third] + reach > 0
+    return bool(falls and not flat_top)
 
 
 def _kept(

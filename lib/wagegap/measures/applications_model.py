@@ -12,7 +12,7 @@ DEEPEST = 5  # applications: the few that lie deepest may have come from elsewhe
 MOST_BANDS = 25
 SCORE_KNOTS = [0, 0.5, 0.8, 0.95, 1]  # quantiles of the score, between which its effect is linear
 SCORE_PENALTY = 1.0  # a score that merely repeats the rank then takes nothing from position
-BAND_PENALTY = 0.01  # keeps a band that no vacancy links to the others finite
+BAND_PENALTY = 1e-4  # keeps a band that no vacancy links to the others finite
 
 
 @dataclass(frozen=True)

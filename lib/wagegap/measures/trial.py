@@ -90,6 +90,9 @@ def compare(
             if applications is not None:
                 rows |= _application_changes(both, applications)
         changes[name] = pd.DataFrame(rows.values(), pd.Index(rows), COLUMNS, float)
+        others = (as_panel(logs[other]) for other in later[: later.index(name)])
+        if any(_nearly_the_same(other, after, min_cell) for other in others):
+            changes[name][:] = np.nan
     return Comparison(
         kind=comparison,
         first=first,
@@ -143,7 +146,6 @@ class TwoLogs:
     def __init__(self, before: Panel, after: Panel, paired: bool, min_cell: int):
         self.panels = [before, after]
         self.min_cell = min_cell
-        self.paired = paired
         self.later = np.repeat([False, True], [len(before.ids), len(after.ids)])
         self.side = np.concatenate([before.side, after.side])
         self.ids = before.ids.append(after.ids)
@@ -194,12 +196,18 @@ class TwoLogs:
             pd.Series(values[0, rows], self.ids[rows]).dropna()
             for rows in (group & ~self.later, group & self.later)
         )
-        return self.paired and 0 < before.ne(after).sum() < self.min_cell
+        return 0 < before.ne(after).sum() < self.min_cell
 
 
 def _shared(before: Panel, after: Panel) -> float:
     listed = [panel.ids[known(panel.pay)] for panel in (before, after)]
     return listed[0].isin(listed[1]).sum() / max(min(map(len, listed)), 1)
+
+
+def _nearly_the_same(one: Panel, other: Panel, min_cell: int) -> bool:
+    """If so, their two changes from the first log would differ by a few people's pay."""
+    both = TwoLogs(one, other, paired=False, min_cell=min_cell)
+    return any(both.singles_out(both.values("pay"), both.side == side) for side in (0, 1))
 
 
 def _require_design(comparison: str, shared: float, first: str, name: str) -> None:
