@@ -2,10 +2,14 @@
 
 import os
 import sys
+import warnings
 from collections.abc import Iterable
 from typing import Any
 
 from tqdm import tqdm
+
+# Libraries that import tqdm.auto would have JupyterLab show this in red. Our bars need no widgets.
+warnings.filterwarnings("ignore", "IProgress not found")
 
 
 def progress(items: Iterable | None, label: str, total: int | None = None) -> tqdm:

@@ -44,7 +44,7 @@ DEFINITIONS = {
     "property": "class A:\n    @property\n    def x(self): return N\nvalue = lambda: A().x",
     "static method": "class A:\n    @staticmethod\n    def x(): return N\nvalue = lambda: A.x()",
     "base class": "class B:\n    def x(self): return N\nclass A(B): pass\nvalue = lambda: A().x()",
-    "named tuple": "import typing\nclass A(typing.NamedTuple):\n    x: int = N\nvalue = lambda: A().x",
+    "tuple": "import typing\nclass A(typing.NamedTuple):\n    x: int = N\nvalue = lambda: A().x",
     "decorated helper": "import functools\n@functools.cache\ndef value(): return N",
 }
 
@@ -70,7 +70,7 @@ def test_a_global_that_changes_within_a_cell_or_comes_from_a_file_is_noticed():
     assert result(loop) == [1, 2]
     for text in "ab":
         Path("mine.txt").write_text(text)
-        cell = "import pathlib\nt = pathlib.Path('mine.txt').read_text()\nfound = run.cached(lambda: t)()"
+        cell = "with open('mine.txt') as file: t = file.read()\nfound = run.cached(lambda: t)()"
         assert result(cell) == text
 
 

@@ -23,6 +23,7 @@ from wagegap.guard import UNFINISHED, as_json, read_json, remove, write
 from wagegap.study.kinds import FIRST
 
 JOB = "WAGEGAP_RUN"  # in the kernel of `wagegap run`, this variable names the job's file
+FITTING = "fitting.json"  # among a notebook's drafts: what the saved re-ranker learnt from
 LATEST = "runs/.latest.json"
 
 

@@ -31,7 +31,7 @@ class Params(Settings):
     seed: int = Field(default=0, ge=0, lt=2**32)
     """Fixes the split and all training on résumés. word2vec always uses the same seed."""
     folds: int | None = Field(default=None, ge=1, le=20)
-    """More than 1 measures everyone, by cross-validation. By default 5 for a log, else 1: a 70/30 split."""
+    """Over 1, everyone is measured by cross-validation. By default 5 for a log, else 1 (70/30)."""
 
     synthetic: Synthetic = Synthetic()
     """The corpus to generate when no files are given."""
@@ -46,7 +46,7 @@ class Params(Settings):
     ) = None
     """A recommender's log, or a list of named logs, to audit and re-rank."""
     comparison: Literal["months", "rankers", "trial"] = "months"
-    """What several logs are: months, oldest first; rankers, the live one first; or a trial's arms, the control first."""
+    """What several logs are. The first is the oldest month, the live ranker or the control arm."""
     applications: LogFile | None = None
     """Applications or hires, against which match quality is then measured."""
 
@@ -87,9 +87,9 @@ class Params(Settings):
     policy: Literal["lift", "level", "parity"] | None = None
     """The policy that is served by default: `lift`, or `parity` if `level_up` is set."""
     relevance_budget: Budget = 0.5
-    """Two vacancies may trade places only if their scores differ by less than this share of the list's range."""
+    """Vacancies trade places only if their scores differ by at most this share of a list's range."""
     level_up: Budget | None = None
-    """For `parity`. 1, the default: the group ahead keeps its mean pay. 0: the group behind keeps its own."""
+    """For `parity`. At 1, the default, the group ahead keeps its mean pay; at 0, the other does."""
     budget_sweep: list[Budget] = [0.25, 1]
     """Further budgets, shown for information. To serve one, set `relevance_budget`."""
     fit_on: str | None = None

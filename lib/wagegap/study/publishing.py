@@ -9,7 +9,7 @@ from typing import Any
 from wagegap.errors import Refusal
 from wagegap.guard import UNFINISHED, read_json, remove, write
 from wagegap.report import pages
-from wagegap.study.folder import RunFolder
+from wagegap.study.folder import FITTING, RunFolder
 from wagegap.study.hashes import Hashes, digest, input_hashes, places
 from wagegap.study.identity import identity
 from wagegap.study.kinds import AUDIT, FIRST
@@ -19,7 +19,6 @@ from wagegap.study.params import Params, described
 from wagegap.study.records import Record, Records, names_of, read_records, require_same_code
 from wagegap.study.transcript import transcript
 
-FITTING = "fitting.json"  # among a notebook's drafts: what the saved re-ranker learnt from
 
 
 def publish(

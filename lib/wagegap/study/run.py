@@ -15,8 +15,8 @@ from wagegap.guard import as_json, write
 from wagegap.measures import Assessment, Lists
 from wagegap.rerank.estimator import Reranker
 from wagegap.rerank.policies import POLICIES
-from wagegap.study import models, publishing
-from wagegap.study.folder import JOB
+from wagegap.study import models
+from wagegap.study.folder import FITTING, JOB
 from wagegap.study.identity import identity
 from wagegap.study.method import CANDIDATES
 from wagegap.study.ownership import Published
@@ -184,7 +184,7 @@ class Run(Systems):
         self.save("served/reranker", served)
         for policy in served.policies_:
             self.save(f"model/{policy}", True)
-        write(self.drafts / publishing.FITTING, as_json({"reranker": self._fitting.note}))
+        write(self.drafts / FITTING, as_json({"reranker": self._fitting.note}))
 
     @property
     def keeps_reranker(self) -> bool:
@@ -270,7 +270,9 @@ class Run(Systems):
         """
         if JOB in os.environ:  # `wagegap run` publishes when every notebook has finished
             return None
-        return publishing.publish(self.folder, replace)
+        from wagegap.study.publishing import publish  # slow to import
+
+        return publish(self.folder, replace)
 
 
 def _among(lists: pd.DataFrame, seekers: np.ndarray) -> pd.DataFrame:

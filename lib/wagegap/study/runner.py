@@ -60,13 +60,13 @@ def run(params: Params, parameter_file: Path | None = None, replace: bool = Fals
         write(folder.path / ".job.json", as_json(job))
         seconds = {}
         with executing(params, folder, folder.path / ".job.json") as execute:
-            from wagegap.study.publishing import publish  # while the kernel starts
-
             for path in notebooks:
                 print(f"{path.stem} …", file=sys.stderr, flush=True)
                 began = time.monotonic()
                 execute(path)
                 seconds[path.stem] = round(time.monotonic() - began, 1)
+        from wagegap.study.publishing import publish  # slow to import
+
         if file := changed_file(inputs, input_hashes(params)):
             raise Refusal(f"{file} changed during the run. Run it again.")
         publish(folder, replace, inputs, {"key": key, "seconds": seconds})
