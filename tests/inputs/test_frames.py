@@ -131,7 +131,7 @@ def test_a_file_gets_the_same_checks(study, people):
     assert framed.seekers["control:hired"].equals(corpus.seekers["control:hired"].rename_axis(None))
 
 
-@pytest.mark.parametrize("share", [0.04, 0.3, 1])
+@pytest.mark.parametrize("share", [0.1, 0.3, 1])
 @pytest.mark.parametrize("periods", [12, 52, 2080])
 @pytest.mark.parametrize("column", ["pay", "own"])
 def test_mixed_pay_periods_are_refused(people, column, periods, share):

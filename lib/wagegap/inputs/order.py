@@ -98,12 +98,16 @@ def _sorted(rows: pl.DataFrame, keys: list[str], by: str | None) -> pl.DataFrame
 
 
 def _repeats(rows: pl.DataFrame) -> pl.Series:
-    pair = pl.struct(col("opens").cum_sum(), "vacancy_id")
-    # Most logs have none, and sorting shows that in a fraction of a hash table's time and memory.
-    hashes = np.sort(rows.select(pair.hash()).to_series().to_numpy())
-    if not (hashes[1:] == hashes[:-1]).any():
-        return pl.repeat(False, len(rows), eager=True)
-    return rows.select(~pair.is_first_distinct() & ~col("padding")).to_series()
+    """Few rows repeat, and sorted hashes find the suspects far faster than a table of all rows."""
+    pairs = rows.select(col("opens").cum_sum(), "vacancy_id")
+    hashes = pairs.hash_rows()
+    ordered = np.sort(hashes.to_numpy())
+    twice = ordered[1:][ordered[1:] == ordered[:-1]]
+    repeat = pl.repeat(False, len(rows), eager=True)
+    if not len(twice):
+        return repeat
+    suspects = (hashes.is_in(pl.Series(twice).implode()) & ~rows["padding"]).arg_true()
+    return repeat.scatter(suspects, ~pairs[suspects].to_struct().is_first_distinct())
 
 
 def _count(rows: pl.DataFrame, *conditions: pl.Expr) -> int:
