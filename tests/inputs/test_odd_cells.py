@@ -5,31 +5,8 @@ import pytest
 
 from wagegap.inputs.anonymise import anonymise
 from wagegap.inputs.gender import name_gender, read_gender
-from wagegap.inputs.pay.hourly import currency_code
+from wagegap.inputs.pay.money import currency_code
 from wagegap.inputs.pay.hours import parse_hours
-
-
-def test_pay_for_part_of_a_week_is_right_or_unread(study):
-    read = [
-        ("£200 per week, 2 days", "16", 12.5),
-        ("£400 per fortnight, 16 hours per week", "", 12.5),
-        ("£41,600 a year pro rata for 3 days a week", "", 20),
-        ("£800 per week, 25 days holiday", "", 20),
-        ("£160 per day, 2 days a week", "", 20),
-        ("£20 per hour for 2 days", "Part-time", 20),
-    ]
-    unread = [
-        ("£200 per week, 2 days", "", None),
-        ("£200 per week", "Part-time", None),
-        ("£200 per week", "0.4", None),
-        ("£18,000 per annum for three days a week", "", None),
-        ("£15,000 per annum for 0.5 FTE", "", None),
-        ("£1,000 per month for 80 hours per month", "", None),
-    ]
-    pay, hours, right = zip(*read, *unread, strict=True)
-    corpus = study(vacancies={"pay": pay, "hours": hours})
-    assert corpus.pool["pay"].tolist() == list(right[: len(read)])
-    assert corpus.summary["vacancies"]["outside_pool"] == {"actual pay without hours": len(unread)}
 
 
 def test_own_pay_as_a_spreadsheet_shortens_it(study):

@@ -29,8 +29,7 @@ def loose_pay(batch: Batch, like: VacancyFile, **columns: str | None) -> pl.Data
     """Hourly `pay`, its `currency` and why it is `unpaid`, from `amounts_and_words`."""
     named = VacancyColumns(pay=WORDS, pay_min=AMOUNT, **columns)
     read = hourly_pay(batch, like.model_copy(update={"columns": named}))
-    usable = pl.when(pl.col("unpaid").is_null()).then("pay")
-    return read.select(usable, "currency", "unpaid")
+    return read.select("pay", "currency", "unpaid")
 
 
 def estimated_pay(batch: Batch, spec: VacancyFile) -> pl.Series:
@@ -65,6 +64,7 @@ def stated_pay(batch: Batch, spec: VacancyFile) -> pl.DataFrame:
         pay.with_columns(unpaid=pl.when(several).then(pl.lit("unreadable pay")).otherwise("unpaid"))
         .sort("owner", ~plausible, maintain_order=True)
         .unique("owner", keep="first", maintain_order=True)
+        .with_columns(pl.when(plausible).then("pay"))
         .drop("owner")
     )
 

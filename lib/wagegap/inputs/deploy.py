@@ -13,7 +13,7 @@ from wagegap.inputs.corpus import Corpus
 from wagegap.inputs.pool import prepare_pool
 from wagegap.inputs.readers.cells import Batch
 from wagegap.inputs.readers.header import Wanted
-from wagegap.inputs.readers.tables import all_batches
+from wagegap.inputs.readers.tables import first_batch
 from wagegap.inputs.rows import common, mapped, with_content
 from wagegap.inputs.shards import in_turn, write_shards
 from wagegap.inputs.spec import PoolFilter, ResumeFile, VacancyFile, Where
@@ -66,7 +66,7 @@ def without_absent_filters(
 ) -> tuple[VacancyFile, PoolFilter]:
     """A new file need not have the columns by which the study's file was filtered."""
     wanted = Wanted(mapped(vacancies), [*vacancies.where, *pool.where])
-    first = next(all_batches(vacancies, wanted))
+    first = first_batch(vacancies, wanted)
 
     def present(where: Where) -> dict[str, Where]:
         return {"where": {name: v for name, v in where.items() if first.has(name)}}

@@ -17,8 +17,17 @@ def as_ids(cells: pl.Series) -> pl.Series:
 def coded(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
     """Each cell's number, from 0 in order of appearance, and the distinct cells. Null is one."""
     if cells.dtype in (pl.Categorical, pl.Enum):
-        codes, _ = coded(cells.to_physical())
-        return codes, cells.filter(codes.is_first_distinct())
+        cells = cells.cast(pl.String)
+    changes = cells.ne_missing(cells.shift())
+    if 2 * changes.sum() < len(cells):
+        # A list's rows stand together, so looking up the first of each run does for them all.
+        changes = changes.scatter(0, True)
+        codes, distinct = _dictionary(cells.filter(changes))
+        return codes.gather(changes.cum_sum() - 1), distinct
+    return _dictionary(cells)
+
+
+def _dictionary(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
     values = cells.rechunk().to_arrow(compat_level=pl.CompatLevel.newest())
     encoded = pc.dictionary_encode(values, null_encoding="encode")
     return pl.Series(encoded.indices).cast(pl.UInt32), pl.Series(encoded.dictionary)

@@ -15,7 +15,7 @@ from wagegap.inputs.ledger import Genders, Reason, reason
 from wagegap.inputs.order import as_lists, in_order, is_padding
 from wagegap.inputs.readers.cells import Batch, first_reason, trimmed_text
 from wagegap.inputs.readers.header import OTHER, Wanted
-from wagegap.inputs.readers.tables import all_batches, source
+from wagegap.inputs.readers.tables import all_batches, first_batch, source
 from wagegap.inputs.shards import itemise
 from wagegap.inputs.spec import LogFile, listed
 from wagegap.inputs.unpack import one_place_a_row
@@ -61,7 +61,7 @@ def batches_of(
 def unused_columns(spec: LogFile) -> list[str]:
     """The names of the log's columns that are not mapped, for `in_order`."""
     wanted = _wanted(spec)
-    return wanted.unused(next(all_batches(spec, wanted)).header)
+    return wanted.unused(first_batch(spec, wanted).header)
 
 
 def read_log(
@@ -144,7 +144,7 @@ def _joined(
 ) -> tuple[pl.DataFrame, Sequence[str]]:
     """Every row with its `seeker`, `vacancy` and `reason`, those `listed` in order; and the
     sessions' names."""
-    known = pl.from_pandas(corpus.vacancies["id"])
+    known = pl.Series(corpus.vacancies["id"])
     rows = pl.concat(_batches(spec, sources, known), how="vertical_relaxed", rechunk=True)
     default_memory_pool().release_unused()  # what Arrow read the files with
 
@@ -184,8 +184,8 @@ def _examples(ids: pl.Series) -> list[str]:
 def _seekers(ids: pl.Series, corpus: Corpus) -> pl.DataFrame:
     """Each id's `seeker` and `gender`, its `version` if it is one of a pair, and in `resume_id` a
     number that is the same however the id was written."""
-    known = pl.from_pandas(corpus.seekers["id"])
-    genders = pl.from_pandas(corpus.seekers["gender"]).cast(pl.String).cast(Genders)
+    known = pl.Series(corpus.seekers["id"])
+    genders = pl.Series(corpus.seekers["gender"]).cast(pl.String).cast(Genders)
     found = places(ids, known)
     unknown = ids.set(found.is_not_null(), None)
     stem, version = unknown.str.extract_groups("^(.*)~(woman|man)$").struct.unnest()

@@ -159,7 +159,7 @@ def _problem_with_ranks(rows: pl.DataFrame, spec: LogFile) -> str | None:
     mostly_single = 2 * lists > len(rows)
     if late and late >= lists * (0.5 if mostly_single else 0.75):
         return (
-            f"{late:,} of {lists:,} lists do not open at rank {rows['rank'].min():g}. "
+            f"{late:,} of {lists:,} lists do not open at rank {rows.select(rank.min()).item():g}. "
             f"{SCORES} A `session` must be the same for a whole list."
         )
 
@@ -201,8 +201,8 @@ def _problem_with_scores(rows: pl.DataFrame, as_given: pl.DataFrame, spec: LogFi
     if ties and _scores_restate_places(rows, ties):
         return _several_lists("the same few scores come back within lists")
     # Rows in no order rise as often as they fall. Whole lists, one after another, mostly fall.
-    lists = rows["opens"].sum()
-    restarts = rises + as_given["opens"].sum() - lists
+    lists = _count(rows, col("opens"))
+    restarts = rises + _count(as_given, col("opens")) - lists
     if restarts > lists / 20 and falls - restarts > 3 * np.sqrt(falls + restarts):
         return _several_lists("a seeker's scores fall, and then start again")
     return None
@@ -227,7 +227,7 @@ def _problem_without_ranks(
     if like_sessions := _like(LIKE_SESSION, unused):
         return _several_lists(f"the log has the column {', '.join(map(str, like_sessions))}")
     several_files = "file" in rows.columns and rows["file"].min() != rows["file"].max()
-    if several_files and rows.n_unique(["resume_id", "file"]) > 1.25 * rows["opens"].sum():
+    if several_files and rows.n_unique(["resume_id", "file"]) > 1.25 * _count(rows, col("opens")):
         return _several_lists("many are in more than one file")
     if apart and not by:
         return _several_lists("their rows do not stand together")

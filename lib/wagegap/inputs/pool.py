@@ -10,6 +10,7 @@ import polars as pl
 from wagegap.errors import Refusal
 from wagegap.inputs import groups, plausible
 from wagegap.inputs.pay.hourly import UNPAID, one_currency
+from wagegap.inputs.pay.outliers import with_low_pay_outside
 from wagegap.inputs.readers.header import Wanted
 from wagegap.inputs.rows import clean_vacancies, mapped
 from wagegap.inputs.shards import MapTasks, Shards, count, itemise, write_shards
@@ -41,6 +42,7 @@ def prepare_pool(
     wanted = Wanted([*mapped(spec), *spec.where, *pool.where])
     clean = partial(clean_vacancies, pool=pool)
     shards = write_shards(spec, wanted, clean, into / "vacancies", map_tasks)
+    shards.corrections.append(with_low_pay_outside(pl.concat(shards.scans()), spec))
     outside = count(shards.collect(col("outside").cast(pl.Categorical))["outside"])
     if outside.total() == shards.kept:
         hint = next((hint for reason, hint in UNPAID.items() if outside[reason]), "Widen `pool`.")
@@ -123,7 +125,9 @@ def _examples(shard: pl.LazyFrame) -> pl.DataFrame:
     passes_filter = INSIDE | col("outside").is_in(list(UNPAID))
     return (
         shard.filter(col("stated") != "", passes_filter)
-        .select("stated", "pay", "hours", rule=pl.coalesce("outside", "rules"))
+        .select(
+            "stated", pl.when(INSIDE).then("pay"), "hours", rule=pl.coalesce("outside", "rules")
+        )
         .filter(pl.struct(form, "rule").is_first_distinct())
         .sort(pl.int_range(pl.len()).over("rule"), maintain_order=True)
         .head(EXAMPLES)

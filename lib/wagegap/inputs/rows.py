@@ -13,7 +13,7 @@ from wagegap.inputs.amounts import amounts_and_words, estimated_pay, stated_pay
 from wagegap.inputs.anonymise import anonymise
 from wagegap.inputs.gender import name_gender, read_gender
 from wagegap.inputs.groups import group_cells
-from wagegap.inputs.pay.hourly import currency_code, signs_of
+from wagegap.inputs.pay.money import currency_code, signs_of
 from wagegap.inputs.readers.cells import Batch, first_reason, fold
 from wagegap.inputs.spec import PoolFilter, ResumeFile, VacancyFile, listed
 from wagegap.inputs.vectors import has_vectors, vector_cells

@@ -72,8 +72,8 @@ def _as_lists(batch: Batch, names: list[str]) -> pl.Series:
     """Each row's items: from numbered columns, a list column, or text."""
     if len(names) > 1:
         numeric = all(batch.frame[name].dtype.is_float() for name in names)
-        cells = [batch.frame[name] if numeric else batch.text(name) for name in names]
-        return pl.select(pl.concat_list(cells)).to_series()
+        numbered = [batch.frame[name] if numeric else batch.text(name) for name in names]
+        return pl.select(pl.concat_list(numbered)).to_series()
     cells = batch.frame[names[0]]
     if cells.dtype == pl.List:
         return cells

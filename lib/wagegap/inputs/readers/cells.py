@@ -157,10 +157,11 @@ class Batch:
             return pl.repeat(None, len(self), dtype=pl.Float64, eager=True)
         if self.frame[column].dtype.is_numeric():
             return self.frame[column].cast(pl.Float64).fill_nan(None)
+        if self.frame[column].dtype == pl.String:
+            whole = self.frame[column].cast(pl.Int64, strict=False)
+            if not whole.has_nulls():
+                return whole.cast(pl.Float64)
         cells = self.text(column)
-        whole = cells.cast(pl.Int64, strict=False)
-        if whole.count() == cells.count():
-            return whole.cast(pl.Float64)
         decimal = self.decimal
         if not decimal and (unclear := cells.str.contains(TWO_WAYS)).any():
             decimal = self._decimal_mark(column, unclear, money)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 import pyarrow as pa
@@ -25,18 +25,32 @@ BLOCK = 2**22  # characters of delimited text read at once
 TOTAL = r"(?i)^\s*(?:grand |sub-? ?|eind)?(?:totaa?ls?|sum|som)\s*:?\s*$"
 UNIT = r"(?i)[(\[].*[)\]]|[€£$%]|eur|gbp|usd|(?:per )?(?:hours?|years?|uur|jaar)|text|units?"
 
-Rows = Iterator[tuple[int, Sequence[Any]]]
+DELIMITERS = ",;\t|"
+
+type Rows = Iterator[tuple[int, Sequence[Any]]]  # each with its number
+
+
+class Header(NamedTuple):
+    row: int
+    names: int
+    """How many of the wanted names it has."""
+    width: int
+
+    @property
+    def merit(self) -> tuple[int, int]:
+        return self.names, self.width
 
 
 def delimited(path: Path, spec: File, wanted: Wanted, size: int) -> Iterator[Batch]:
     csv.field_size_limit(MAX_LINE)  # the limit on text is ours, and has its own message
     with open_text(path, spec) as file:
         top = list(islice(lines(file, path), HEADER_WITHIN))
-        delimiter = max(",;\t|", key=lambda d: _header(csv.reader(top, delimiter=d), wanted)[0])
+        options = {mark: _header(csv.reader(top, delimiter=mark), wanted) for mark in DELIMITERS}
+        delimiter = max(options, key=lambda mark: options[mark].merit)
+        titles = options[delimiter].row
         file.seek(0)
-        start = _header(csv.reader(top, delimiter=delimiter), wanted)[1]
-        list(islice(csv.reader(file, delimiter=delimiter), start))  # titles may quote loosely
-        number, header = _first(_strict(lines(file, path), delimiter, path, start))
+        list(islice(csv.reader(file, delimiter=delimiter), titles))  # which may quote loosely
+        number, header = _first(_strict(lines(file, path), delimiter, path, titles))
         places = wanted.find(header, path)
         empty = Batch(pl.DataFrame(), [], path, spec.decimal, header)
         while block := file.read(BLOCK):
@@ -47,12 +61,13 @@ def delimited(path: Path, spec: File, wanted: Wanted, size: int) -> Iterator[Bat
                 number += len(frame)
                 continue
             # A quoted cell may run on past the block, so the reader may too.
-            text, rows = io.StringIO(block, newline=""), []
+            text = io.StringIO(block, newline="")
+            rows = []
             for row in _strict(chain(text, lines(file, path)), delimiter, path, number):
                 rows.append(row)
                 if text.tell() == len(block):
                     break
-            number = rows[-1][0]
+            number, _ = rows[-1]
             yield from _grid(iter(rows), empty, places, size)
 
 
@@ -73,7 +88,8 @@ def _plain(block: str, delimiter: str, names: Sequence[str]) -> pl.DataFrame | N
     quoting = rf"^{cell}(?:[{delimiter}\r\n]{cell})*$"
     if '"' in block and not pl.Series([block]).str.contains(quoting).item():
         return None
-    columns, data = [str(i) for i in range(len(names))], block.encode()
+    columns = [str(i) for i in range(len(names))]
+    data = block.encode()
     try:
         table = arrow.read_csv(
             pa.py_buffer(data),
@@ -86,7 +102,8 @@ def _plain(block: str, delimiter: str, names: Sequence[str]) -> pl.DataFrame | N
     except pa.ArrowInvalid:
         return None
     frame = pl.DataFrame(table)
-    odd = frame[:, 0].str.contains(rf"^\s*(?:{pl.escape_regex(names[0])})?\s*$|{TOTAL}")
+    firsts = frame[:, 0].filter(frame[:, 0].ne_missing(frame[:, 0].shift()))
+    odd = firsts.str.contains(rf"^\s*(?:{pl.escape_regex(names[0])})?\s*$|{TOTAL}")
     return None if odd.any() or _note(frame.row(0), True) else frame
 
 
@@ -100,8 +117,11 @@ def _note(cells: Sequence[Any], first: bool) -> bool:
 
 
 def _first(rows: Rows) -> tuple[int, list[str]]:
-    number, cells = next((row for row in rows if not _blank(row[1])), (0, []))
-    return number, [as_text(cell).strip() for cell in cells]
+    """The first row that is not blank, with its number."""
+    for number, cells in rows:
+        if not _blank(cells):
+            return number, [as_text(cell).strip() for cell in cells]
+    return 0, []
 
 
 def workbook(path: Path, spec: File, wanted: Wanted, size: int) -> Iterator[Batch]:
@@ -116,19 +136,23 @@ def workbook(path: Path, spec: File, wanted: Wanted, size: int) -> Iterator[Batc
             )
             for name in ([spec.sheet] if spec.sheet else shown or book.sheet_names)
         }
-    sheet = max(sheets, key=lambda name: _header(sheets[name], wanted)[0][0])
-    start = _header(sheets[sheet], wanted)[1]
-    rows = enumerate(sheets[sheet][start:], start + 1)
-    empty = Batch(pl.DataFrame(), [], path, spec.decimal, _first(rows)[1], sheet)
-    yield from _grid(rows, empty, wanted.find(empty.header, path), size)
+    headers = {name: _header(grid, wanted) for name, grid in sheets.items()}
+    sheet = max(headers, key=lambda name: headers[name].names)
+    titles = headers[sheet].row
+    rows = enumerate(sheets[sheet][titles:], titles + 1)
+    _, header = _first(rows)
+    empty = Batch(pl.DataFrame(), [], path, spec.decimal, header, sheet)
+    yield from _grid(rows, empty, wanted.find(header, path), size)
 
 
-def _header(rows: Iterable[Sequence[Any]], wanted: Wanted) -> tuple[tuple[int, int], int]:
-    """The merit and place of the likeliest header: the most wanted names, then the widest."""
-    merits = [(wanted.score(row), len(row)) for row in islice(rows, HEADER_WITHIN)] or [(0, 0)]
-    if max(merits)[0] == 0:  # a row of data must not be shown as the columns present
-        merits = [(0, min(width, 2)) for _, width in merits[:2]]
-    return max(merits), merits.index(max(merits))
+def _header(rows: Iterable[Sequence[Any]], wanted: Wanted) -> Header:
+    """The likeliest header: the row with the most wanted names, and of those the widest."""
+    top = list(islice(rows, HEADER_WITHIN)) or [[]]
+    merits = [(wanted.score(row), len(row)) for row in top]
+    if not any(names for names, _ in merits):  # data must not be shown as the columns present
+        merits = [(0, min(len(row), 2)) for row in top[:2]]
+    names, width = max(merits)
+    return Header(merits.index((names, width)), names, width)
 
 
 def _blank(cells: Sequence[Any]) -> bool:
@@ -137,8 +161,13 @@ def _blank(cells: Sequence[Any]) -> bool:
 
 def _grid(rows: Rows, empty: Batch, places: dict[str, int], size: int) -> Iterator[Batch]:
     """The rows under a header, less blank ones and the header's repeats in joined exports."""
-    header, width = empty.header, max(i for i, name in enumerate(empty.header, 1) if name)
-    filled = (r for r in rows if not _blank(r[1]) and [str(c).strip() for c in r[1]] != header)
+    header = empty.header
+    width = max(i for i, name in enumerate(header, 1) if name)
+    filled = (
+        (number, cells)
+        for number, cells in rows
+        if not _blank(cells) and [str(cell).strip() for cell in cells] != header
+    )
     while chunk := dict(islice(filled, size)):
         for number, cells in chunk.items():
             if len(cells) < width or not _blank(cells[len(header) :]):

@@ -4,7 +4,7 @@ import re
 
 import polars as pl
 
-from wagegap.inputs.pay.parsing import decimal_mark, to_number
+from wagegap.inputs.pay.money import decimal_mark, to_number
 
 TWO_WAYS = r"^[^\d.,]*[1-9][0-9]{0,2}[.,][0-9]{3}[^\d.,]*$"  # 1.234: a thousand, or one?
 THOUSANDS = "neither"  # as the decimal mark: 1.234 and 1,234 are both thousands

@@ -1,10 +1,12 @@
 """Any supported file as batches of the columns that were asked for."""
 
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -136,14 +138,22 @@ def _refusing(path: Path, spec: File) -> Iterator[None]:
         raise Refusal(f"{path} cannot be read as {kind} ({cause}). Export it again.") from None
 
 
-def all_batches(spec: File, wanted: Wanted) -> Iterator[Batch]:
+def all_batches(spec: File, wanted: Wanted) -> Generator[Batch]:
     """Every batch in turn, of which there is at least one."""
-    batch = None
-    for piece in pieces(spec):
-        for batch in batches(piece, spec, wanted):
-            yield batch
+    found = chain.from_iterable(batches(piece, spec, wanted) for piece in pieces(spec))
+    batch = next(found, None)
     if batch is None:
         raise Refusal(f"{spec.label} has no rows. Export it again.")
+    with ThreadPoolExecutor(1) as reader:  # the next batch is parsed while this one is used
+        while batch is not None:
+            following = reader.submit(next, found, None)
+            yield batch
+            batch = following.result()
+
+
+def first_batch(spec: File, wanted: Wanted) -> Batch:
+    with closing(all_batches(spec, wanted)) as found:
+        return next(found)
 
 
 def source(batch: Batch, columns: dict[str, Any]) -> dict[str, Any]:
