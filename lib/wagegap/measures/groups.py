@@ -107,8 +107,8 @@ def gaps_of(panel: Panel, groupings: list[Grouping], design: Design, min_cell: i
                 sample = Sample([own, found[reference]], panel.twins)
                 gap = sample.gap(panel.pay, errors)
                 like = like_for_like(panel.pay, sample, controls, errors)
-            pay = average(panel.pay[:, own])
-            quality = average(score[:, own], min_cell)
+            pay = average(panel.pay.take(own, axis=1))
+            quality = average(score.take(own, axis=1), min_cell)
             rows.append([attribute, name, reference, len(own), pay, quality, *gap, *like])
     table = pd.DataFrame(rows, columns=COLUMNS)
     for kind in ("", "_like"):

@@ -107,7 +107,9 @@ class Sample:
 
     @cached_property
     def _copies(self) -> list[np.ndarray]:
-        """For each group, how many copies of each member's résumé it holds."""
+        """For each group, how many copies of each member's résumé it holds. Without twins, [1]."""
+        if not len(self.twinned):
+            return [np.ones(1) for _ in self.groups]
         copies = np.ones(len(self.rows))
         for span in self.spans:
             inside = (self.twinned >= span.start) & (self.twinned < span.stop)
@@ -118,20 +120,21 @@ class Sample:
     @cached_property
     def people(self) -> list[int]:
         """The size of each group, twins counting once."""
-        if not len(self.twinned):
-            return self.sizes
-        return [round((1 / copies).sum()) for copies in self._copies]
+        groups = zip(self.sizes, self._copies, strict=True)
+        return [round(size * (1 / copies).mean()) if size else 0 for size, copies in groups]
 
     @cached_property
-    def _scale(self) -> np.ndarray:
+    def _scales(self) -> list[np.ndarray]:
         """A cluster pulls its group's mean towards itself; without twins this is n / (n - 1)."""
-        share = np.concatenate([copies / max(len(copies), 1) for copies in self._copies])
-        return 1 / np.sqrt(np.where(share < 1, 1 - share, np.nan))
+        groups = zip(self.sizes, self._copies, strict=True)
+        shares = [copies / max(size, 1) for size, copies in groups]
+        return [1 / np.sqrt(np.where(share < 1, 1 - share, np.nan)) for share in shares]
 
     @cached_property
     def _df(self) -> np.ndarray:
         """Twins count as fewer people (Kish's effective size)."""
-        return np.array([len(own) ** 2 / own.sum() - 1 if len(own) else 0 for own in self._copies])
+        groups = zip(self.sizes, self._copies, strict=True)
+        return np.array([size / copies.mean() - 1 if size else 0 for size, copies in groups])
 
     def enough(self, min_cell: int = 1) -> bool:
         """Whether each group has that many people, twins counting once."""
@@ -176,15 +179,16 @@ class Sample:
 
     def _sampling_and_runs(self, estimates: Sequence[Estimate]) -> Variance:
         influences = np.array([each.influence for each in estimates])
-        influences *= self._scale
+        for group, scale in zip(self.split(influences), self._scales, strict=True):
+            group *= scale
         # Welch and Satterthwaite's degrees of freedom, from each group's share of the variance.
-        parts = np.array([own @ own for own in self.split(_over_runs(influences)[0])])
+        parts = np.array([_dot(own, own) for own in self.split(_over_runs(influences)[0])])
         inverse_df = ((parts / (parts.sum() or 1)) ** 2 / self._df.clip(1e-9)).sum()
         for estimate in influences:
             for run in estimate:  # each cluster's sum takes the place of one twin
                 run[self.twinned] = np.bincount(self.cluster, run[self.twinned], len(self.twinned))
         mean = _over_runs(influences)
-        sampling = np.array([[one @ other for other in mean] for one in mean])
+        sampling = np.array([[_dot(one, other) for other in mean] for one in mean])
         if not (len(self.rows) and np.isfinite(sampling).all()):
             return Variance(sampling * np.nan, np.nan, np.nan)
         alone = Variance(sampling, 0, 1 / inverse_df if inverse_df else np.inf)
@@ -220,6 +224,11 @@ class Sample:
         low = float(100 * (b - half) / a)
         high = float(100 * (b + half) / a)
         return Percent(amount, Interval(100 * amount.value / base, low, high, amount.p), variance)
+
+
+def _dot(one: np.ndarray, other: np.ndarray) -> float:
+    """Not `@`: BLAS would wake its threads, which is far slower on a busy machine."""
+    return np.einsum("i,i", one, other)
 
 
 def _over_runs(influences: np.ndarray) -> np.ndarray:

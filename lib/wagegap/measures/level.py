@@ -40,11 +40,11 @@ def _log(pay: pd.Series) -> np.ndarray:
 def off_level(offered: np.ndarray, own: np.ndarray, step: float) -> dict[str, np.ndarray]:
     """Whether each offer is above or below the seeker's level; NaN where either is unknown."""
     lead = offered - own
-    # Heaviside's step is 1 above zero and 0 below, and keeps NaN.
-    return {
-        "above": np.heaviside(lead - step - 1e-6, 0),
-        "below": np.heaviside(-lead - step - 1e-6, 0),
-    }
+    sides = {"above": lead > step + 1e-6, "below": lead < -step - 1e-6}
+    unknown = np.isnan(lead)
+    if not unknown.any():
+        return sides
+    return {name: np.where(unknown, np.nan, off) for name, off in sides.items()}
 
 
 def _fit(own: np.ndarray, offered: np.ndarray, square: np.ndarray, sample: Sample) -> Estimate:

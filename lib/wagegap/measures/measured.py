@@ -160,8 +160,7 @@ class Measured:
             overall.append(Finding("whole list", *self.whole_list, n))
         if not self.market.doubt:
             overall.append(Finding("same pay", *self.market.same_pay, n))
-            if self.market.widening.direction == "wider":
-                overall.append(Finding("added", *self.market.added, n))
+            overall.append(Finding("added", *self.market.added, n))
         absent = "" if self.all_asked else "absent"
         overall.append(
             Finding("no list", *self.no_list.points, len(self.everyone.ids), doubt=absent)

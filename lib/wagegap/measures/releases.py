@@ -48,7 +48,7 @@ class Releases:
         if "own_pay" in system.panel.frame:
             own_pay = np.where(np.isnan(pay), np.nan, of("own_pay"))
             yield "own_pay", own_pay
-            if not system.market.of_everyone:
+            if (np.isnan(own_pay) != np.isnan(pay)).any() and not system.market.of_everyone:
                 yield "pay beside own pay", np.where(np.isnan(own_pay), np.nan, pay)
 
     def before(self, system: Measured) -> list[Measured]:

@@ -14,7 +14,7 @@ FOUND = "gap found"
 OPEN = "inconclusive"
 NO_SIGN = "no sign"
 CLEAR = "within tolerance"
-WORST_FIRST = (FOUND, OPEN, NO_SIGN, CLEAR)
+ORDER = {FOUND: 0, OPEN: 1, NO_SIGN: 2, CLEAR: 2}
 
 # With no gap anywhere, the chance of finding one is at most the sum of these two. That is under
 # 5%, because tests of small groups with skewed pay err more often than their level says.
@@ -35,6 +35,8 @@ type Kind = Literal[
     "paired no list",
 ]
 PARTS = ("field", "group", "no list")  # often too small to bound within the tolerance
+# These count only as part of a gap in first places: to depart from own pay to close one is fair.
+OF_OWN_PAY = ("added", "same pay")
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ class Verdict:
     @property
     def status(self) -> str:
         """One of "gap found", "inconclusive" and "within tolerance"."""
-        return CLEAR if self.worst.status == NO_SIGN else self.worst.status
+        return self.worst.status
 
     @property
     def found(self) -> list[Finding]:
@@ -111,35 +113,29 @@ def judge(findings: Sequence[Finding], tolerance: float) -> Verdict:
     """
     first, *others = findings
     first = _judged(first, tolerance, FIRST_LEVEL)
-    kinds = Counter(finding.kind for finding in others)
-    judged = [
-        _judged(finding, tolerance, OTHERS_LEVEL / len(kinds) / kinds[finding.kind])
-        for finding in others
-        if _counts(finding, first)
-    ]
+    kinds = Counter(finding.kind for finding in others if finding.kind not in OF_OWN_PAY)
+    judged = [first]
+    for finding in others:
+        if finding.kind not in OF_OWN_PAY:
+            level = OTHERS_LEVEL / len(kinds) / kinds[finding.kind]
+            judged.append(_judged(finding, tolerance, level))
+        elif first.status == FOUND and finding.gap_pct * first.gap_pct > 0:
+            judged.append(_judged(finding, tolerance, FIRST_LEVEL))
+    return Verdict(tuple(sorted(judged, key=lambda finding: _place(finding, first, tolerance))))
 
-    def place(finding: Finding) -> tuple[int, float]:
-        # What is surely there, times the share of people it touches. A group is set against the
-        # rest, as women are against men, so its own people count twice.
+
+def _place(finding: Finding, first: Finding, tolerance: float) -> tuple[int, float]:
+    """By status, and then by the gap that is surely there times the share of people it touches."""
+    size = np.nanmax([finding.gap_low, -finding.gap_high, 0])
+    if finding.kind in PARTS:
+        # A group is set against the rest, as women are against men, so its people count twice.
         people = 2 * finding.n if finding.kind == "group" else finding.n
-        sure = np.nanmax([finding.gap_low, -finding.gap_high, 0])
-        size = sure * min(people / max(first.n, 1), 1) if finding.kind in PARTS else sure
-        if finding is first:  # it gives way only to something worse by more than the tolerance
-            size += tolerance
-        clear = finding.status in (NO_SIGN, CLEAR)
-        return WORST_FIRST.index(CLEAR if clear else finding.status), -size
-
-    ordered = sorted([first, *judged], key=place)
-    if ordered[0].status in (NO_SIGN, CLEAR):
-        ordered.sort(key=lambda finding: finding is not first)
-    return Verdict(tuple(ordered))
-
-
-def _counts(finding: Finding, first: Finding) -> bool:
-    """Own pay can only add to a gap in first places: to depart from it to close one is fair."""
-    if finding.kind in ("added", "same pay"):
-        return first.status == FOUND and finding.gap_pct * first.gap_pct > 0
-    return True
+        size *= min(people / max(first.n, 1), 1)
+    if finding is first:  # it gives way only to a gap that is surely worse by the tolerance
+        size = np.nan_to_num(abs(first.gap_pct)) + tolerance
+        if first.status == CLEAR:
+            size = np.inf
+    return ORDER[finding.status], -size
 
 
 def _judged(finding: Finding, tolerance: float, level: float) -> Finding:
