@@ -72,11 +72,16 @@ TO_SETTLE = {
 }
 
 
+def before_change(assessment: measures.Assessment, name: str) -> measures.System:
+    """The system that a policy or method is measured against."""
+    return assessment[assessment[name].baseline or assessment.system]
+
+
 def objection(assessment: measures.Assessment, name: str) -> str:
     """The first reason against a change, as words that follow "it"; or "" if there is none."""
     changed = assessment[name]
     after = changed.figures
-    before = assessment[changed.baseline].figures
+    before = before_change(assessment, name).figures
     if pd.isna(after["gap_pct"]):
         return "could not be measured"
     if after["quality_state"] == "useless":
@@ -171,7 +176,7 @@ def advice(
 
 def _effect(assessment: measures.Assessment, name: str, money: Money) -> str:
     after = assessment[name].figures
-    before = assessment[assessment[name].baseline].figures
+    before = before_change(assessment, name).figures
     gaps = f"from {percent(before['gap_pct'])} to {percent(after['gap_pct'])}"
     if before["gap_pct"] * after["gap_pct"] < 0:
         gaps += " the other way"
@@ -185,7 +190,7 @@ def _effect(assessment: measures.Assessment, name: str, money: Money) -> str:
 
 def baseline(assessment: measures.Assessment, name: str) -> str:
     """What a change is measured against, in words."""
-    against = assessment[name].baseline
+    against = before_change(assessment, name).name
     if against == "logged":
         return "the lists as they are"
     return f"the lists of “{against}”"
@@ -283,7 +288,7 @@ def losers(system: measures.System, money: Money) -> str:
 
 def _costs(assessment: measures.Assessment, name: str) -> str:
     after = assessment[name].figures
-    before = assessment[assessment[name].baseline].figures
+    before = before_change(assessment, name).figures
 
     def moved(column: str) -> str:
         return f"from {share(before[column])} to {share(after[column])}"
@@ -305,7 +310,7 @@ def _costs(assessment: measures.Assessment, name: str) -> str:
 def wider_gaps(assessment: measures.Assessment, name: str) -> pd.DataFrame:
     """The other groups whose gap a change surely widens, the most first."""
     after = assessment[name].groups
-    before = assessment[assessment[name].baseline].groups.reindex(after.index)
+    before = before_change(assessment, name).groups.reindex(after.index)
     attribute = after.index.get_level_values("attribute")
     is_other = ~attribute.str.contains("×") & ~after.index.isin([("gender", "women")])
     gaps = after[["reference"]].assign(before=before["gap_pct"], after=after["gap_pct"])

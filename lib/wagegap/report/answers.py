@@ -173,7 +173,7 @@ def trait(part: str) -> str:
 def found(finding: measures.Finding, system: measures.System) -> str:
     """A finding of a gap, as a sentence that stands alone."""
     if pd.isna(finding.gap_pct):
-        return f"There is a gap for {about(finding)}. Its size could single people out, and is withheld."
+        return f"There is a gap for {about(finding)}; its size is withheld, to single no one out."
     pay = f"jobs that pay {less(finding.gap_pct)}"
     row = system.figures
     match finding.kind:
@@ -220,7 +220,7 @@ def warnings(system: measures.System) -> list[Finding]:
     if row["hangs_on"] == "outliers":
         text = (
             "This result hangs on a few vacancies whose pay is far outside the rest. Check them "
-            f"for slips. With their pay capped, the gap is {number(row['gap_trimmed_pct'], '.1f')}%."
+            f"for slips. With their pay capped, it is {number(row['gap_trimmed_pct'], '.1f')}%."
         )
         said.append(Finding(text, f"95% sure to be {span(row, 'gap_trimmed')}%."))
     if row["hangs_on"] == "one vacancy":

@@ -93,9 +93,10 @@ def findings(assessment: measures.Assessment) -> Table:
     }
     labels = [opening(answers.about(finding)) for finding in listed]
     frame = pd.DataFrame(columns).set_axis(labels).rename_axis("finding")
+    quality = match_quality(assessment[assessment.system].figures)
     note = (
         "With 95% intervals. Positive means that women, or the group, get less. What is added, and "
-        f"who gets no list, are in points. Overall {match_quality(assessment[assessment.system].figures)}."
+        f"who gets no list, are in points. Overall {quality}."
     )
     if unlisted := len(verdict.findings) - len(listed):
         note += f" The CSV also has {unlisted} fields and groups that show no sign of a gap."
@@ -138,7 +139,7 @@ def four_gaps_chart(assessment: measures.Assessment) -> Chart | None:
     if traits := answers.traits(system):
         note += f" Alike means the same {listing(traits)}."
     note += " The last is for one résumé, sent in as a woman's and as a man's."
-    return Chart("headline", "Four gaps between women and men", ax.figure, gaps, note)
+    return Chart("headline", "Four gaps between women and men", charts.figure_of(ax), gaps, note)
 
 
 def _by_system(
@@ -244,7 +245,7 @@ def industry_chart(assessment: measures.Assessment) -> Chart | None:
     note = f"With 95% intervals; overall {match_quality(system.figures)}."
     if len(gaps) > MOST_CHARTED:
         note += f" The {MOST_CHARTED} largest are drawn."
-    return Chart("industry_gaps", title, ax.figure, gaps, note)
+    return Chart("industry_gaps", title, charts.figure_of(ax), gaps, note)
 
 
 def by_industry(assessment: measures.Assessment, beside: str | None = None) -> Table | Finding:
@@ -261,8 +262,8 @@ def by_industry(assessment: measures.Assessment, beside: str | None = None) -> T
         )
     frame = _filled(pd.DataFrame(columns)).rename_axis("industry")
     note = (
-        "Clear: p < 0.05 after Holm's adjustment. Match quality is over all of the field's seekers, "
-        "women and men together. The CSV has every system."
+        "Clear: p < 0.05 after Holm's adjustment. Match quality is over all of the field's "
+        "seekers, women and men together. The CSV has every system."
     )
     data = assessment.by_industry
     return Table("by_industry", "The gap in each field", frame, note=note, data=data)
@@ -285,8 +286,8 @@ def groups(assessment: measures.Assessment) -> Table | None:
     is_reference = rows.index.get_level_values("group") == rows["reference"]
     frame = _filled(pd.DataFrame(columns)[~is_reference])
     note = (
-        "In per cent of the reference group's pay, with 95% intervals. Clear: p < 0.05 after Holm's "
-        "adjustment, like for like where that is known. The CSV has every system."
+        "In per cent of the reference group's pay, with 95% intervals. Clear: p < 0.05 after "
+        "Holm's adjustment, like for like where that is known. The CSV has every system."
     )
     caption = f"Every group against its reference, under “{assessment.system}”"
     return Table("groups", caption, frame, note=note, data=assessment.groups)

@@ -10,8 +10,15 @@ from wagegap.report.wording import number
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 FEW_ROWS = 4  # so few that each may have a label of two short lines
+
+
+def figure_of(ax: Axes) -> Figure:
+    figure = ax.get_figure(root=True)
+    assert figure is not None
+    return figure
 
 
 def forest(gaps: pd.DataFrame, tolerance: float, ax: Axes | None = None) -> Axes:

@@ -82,9 +82,8 @@ class FrontPage:
             advice.advice(assessment, self.money, commands),
         ]
         if self.advised:
-            is_estimated = (
-                self.advised in assessment.policies
-                and assessment.pay_estimate.get("estimated_share", 0) > 0
+            is_estimated = self.advised in assessment.policies and assessment.pay_estimate.get(
+                "estimated_share"
             )
             caveat = evidence.ESTIMATED_PROMISE if is_estimated else ""
             said.append(advice.gains_and_losses(assessment, self.advised, self.money, caveat))

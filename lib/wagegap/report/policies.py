@@ -98,15 +98,15 @@ def choices(
         shown = list(dict.fromkeys([advised, *useful] if advised else useful))[:MOST_CHOICES]
     if not shown:
         return None
-    before = assessment[assessment[shown[0]].baseline]
+    before = advice.before_change(assessment, shown[0])
     systems = {AS_IT_IS: before}
     for name in shown:
         systems[f"{name} (advised)" if name == advised else name] = assessment[name]
     frame = _side_by_side(systems, _main_rows(before.figures, money))
 
     note = (
-        f"The first job in each list, with pay a year, against {advice.baseline(assessment, shown[0])}. "
-        "We are 95% sure of the ranges in brackets."
+        "The first job in each list, with pay a year. Changes are against "
+        f"{advice.baseline(assessment, shown[0])}. We are 95% sure of the ranges in brackets."
     )
     return Table("choices", "The choices", frame, note=note)
 
@@ -115,7 +115,7 @@ def table(assessment: measures.Assessment, money: Money) -> Table | None:
     """The policies beside the lists that they re-order, by every measure."""
     if not assessment.policies:
         return None
-    source = assessment[assessment.source]
+    source = advice.before_change(assessment, assessment.policies[0])
     below = "under 2/3 of own pay" if source.figures["level_basis"] == "own pay" else "too little"
     rows = _main_rows(source.figures, money) | {
         f"Pays {below}": _figure("below_share", share),
@@ -125,7 +125,7 @@ def table(assessment: measures.Assessment, money: Money) -> Table | None:
         "First jobs that change": _figure("moved_share", share),
         "Former place of the first job": _figure("old_rank", lambda place: number(place, ".1f")),
     }
-    names = [assessment.source, *offered(assessment)]
+    names = [source.name, *offered(assessment)]
     frame = _side_by_side({name: assessment[name] for name in names}, rows)
     note = (
         f"The first job in each list, with pay a year and 95% intervals. Changes are against "
@@ -179,7 +179,7 @@ def by_gender(assessment: measures.Assessment, money: Money, name: str = "costs"
     data = (
         pd.concat(changes, names=["method"]).query("attribute == 'gender'").droplevel("attribute")
     )
-    note = _gains_note(assessment[next(iter(changes))].baseline)
+    note = _gains_note(advice.before_change(assessment, next(iter(changes))).name)
     caption = "Who gains and who loses, by gender"
     return Table(name, caption, _gains_frame(data, money), note=note, data=data)
 
@@ -189,7 +189,8 @@ def gains(assessment: measures.Assessment, money: Money, policy: str) -> list[Ta
     system = assessment[policy]
     if system.changes.empty:
         return []
-    note = _gains_note(system.baseline)
+    baseline = advice.before_change(assessment, policy)
+    note = _gains_note(baseline.name)
     tables = []
 
     fields = system.changes.query("attribute == 'industry'").droplevel("attribute")
@@ -207,7 +208,7 @@ def gains(assessment: measures.Assessment, money: Money, policy: str) -> list[Ta
         )
 
     groups = system.changes.query("attribute not in ['everyone', 'industry']")
-    before = assessment[system.baseline].groups["gap_pct"].reindex(groups.index)
+    before = baseline.groups["gap_pct"].reindex(groups.index)
     after = system.groups["gap_pct"].reindex(groups.index)
     frame = _gains_frame(groups, money)
     frame["Gap, %", "Before"] = before
@@ -235,7 +236,7 @@ def budgets(assessment: measures.Assessment, own_budget: float) -> list[Table | 
         rows[policy, float(budget or own_budget)] = assessment[name].figures
     swept = {name.partition(BUDGET)[0] for name in assessment.policies if BUDGET in name}
     for policy in swept:
-        rows[policy, 0.0] = assessment[assessment.source].figures
+        rows[policy, 0.0] = advice.before_change(assessment, policy).figures
     summaries = pd.DataFrame(rows).T.infer_objects().rename_axis(["policy", "budget"]).sort_index()
     summaries = summaries[summaries.index.isin(swept, "policy")]
     quality = QUALITY[summaries["quality_basis"].iloc[0]]

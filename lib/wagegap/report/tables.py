@@ -177,7 +177,7 @@ def _latex(words: str) -> str:
 def as_csv(frame: pd.DataFrame, **constants: str) -> bytes:
     """One header row, the index if it is named, and then a column for each of the constants."""
     if any(frame.index.names):
-        frame = pd.concat([frame.index.to_frame(allow_duplicates=True), frame], axis=1)
+        frame = pd.concat([frame.index.to_frame(), frame], axis=1)
     header = [" ".join(_levels(label)) for label in frame.columns]
     header += [f"table_{name}" if name in header else name for name in constants]
     rows = [[*map(_stored, row), *constants.values()] for row in frame.astype(object).to_numpy()]
