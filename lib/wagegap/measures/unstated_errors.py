@@ -72,7 +72,7 @@ def hiding_shift(
     return float(np.clip(excess * ratio, -2 * check.error, 2 * check.error))
 
 
-def selection(chance: np.ndarray) -> np.ndarray:
+def selection(chance: np.ndarray | np.floating) -> np.ndarray:
     """How far hidden and stated pay lie apart for the same words, in Heckman's selection model.
 
     They lie furthest apart where nearly all hide their pay, or nearly none.

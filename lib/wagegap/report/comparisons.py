@@ -344,7 +344,7 @@ def _effects(changes: pd.DataFrame) -> str:
         if measure in changes.index and pd.notna(change := changes.loc[measure, "change"]):
             size = f"{number(abs(change), '.1f')}% {'higher' if change >= 0 else 'lower'}"
             doubt = "" if _clear(changes.loc[measure]) else " (which may be chance)"
-            parts.append(f"{subject} is {size}{doubt}")
+            parts.append(f"{subject} is {size + doubt if abs(change) >= 0.05 else 'unchanged'}")
     return f"{opening(listing(parts))}." if parts else ""
 
 

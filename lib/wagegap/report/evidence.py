@@ -55,7 +55,7 @@ def estimate_finding(vacancies: pd.DataFrame) -> Finding:
     quality = estimate_quality(vacancies)
     if not quality:
         return Finding("Every vacancy states its pay, so none has to be estimated.", kind="note")
-    text = f"{share(quality['unstated_share'])} of the vacancies state no usable pay."
+    text = f"{share(float(quality['unstated_share']))} of the vacancies state no usable pay."
     if quality["source"] == "none":
         return Finding(f"{text} They are left out.", _how_well(quality), kind="warning")
     return Finding(f"{text} {_estimated(quality)}", _how_well(quality))
