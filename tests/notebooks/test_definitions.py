@@ -8,20 +8,23 @@ from cells import definitions
 from fairlearn.metrics import demographic_parity_difference, true_positive_rate
 from methods.world import people
 from pytest import approx
+from scipy import sparse
 from scipy.stats import ortho_group
-from sklearn.metrics import accuracy_score, roc_auc_score
+from sklearn.metrics import accuracy_score, log_loss, roc_auc_score
 from torch.nn.functional import binary_cross_entropy_with_logits as bce
 
 from wagegap import measures
+from wagegap.methods import leace
+from wagegap.methods.base import documents
 from wagegap.methods.freezing import freeze
 
-game, probes, salary = map(definitions, (4, 5, 6))
+game, probes, salary, erasure, claims = map(definitions, (4, 5, 6, "06a", "09_replication"))
 SETTINGS = {"alpha": 1, "learning_rate": 1e-3, "batch_size": 256, "input_noise": 0.3, "decay": True}
-N, WIDTH = 8000, 50
+N, WIDTH = 6000, 20
 
 
 def best_auc(x, woman):
-    n = len(x) // 2
+    n = x.shape[0] // 2
     found = probes.read_gender(x[:n], woman[:n], x[n:], woman[n:], np.arange(n) % 2 == 0, 0)
     return max(roc_auc_score(woman[n:], found[probe]) for probe in found)
 
@@ -125,3 +128,34 @@ def test_table_2_by_hand_and_welch_against_the_intervals():
     assert table.loc["Standard deviation", "Female"] == approx(128**0.5)
     one = matches.drop(columns="run")
     assert salary.welch(one).tolist() == approx(measures.gap(one)[["gap_pct", "p"]].tolist())
+
+
+def test_gender_is_found_in_a_column_that_sparse_vectors_main_directions_miss():
+    woman = np.random.default_rng(0).random(600) < 0.5
+    loud = 10 * sparse.random_array((600, 400), density=0.05, rng=0, dtype=np.float32)
+    x = sparse.hstack([loud, sparse.csr_array(np.float32(0.05) * woman[:, None])], "csr")
+    assert best_auc(x, woman) > 0.95
+
+
+@pytest.mark.parametrize(("share", "expected"), [(0.5, 0.69), (0.82, 0.47)])
+def test_the_loss_of_guessing_follows_the_balance(share, expected):
+    woman = np.arange(100) < 100 * share
+    assert game.loss_of_guessing(woman) == approx(expected, abs=0.005)
+    assert game.loss_of_guessing(woman) == approx(log_loss(woman, np.full(100, share)))
+
+
+@pytest.mark.parametrize("shape", [(500, 8), (20, 50)])
+def test_plain_leace_is_the_librarys_even_with_a_constant_and_a_repeated_column(shape):
+    random = np.random.default_rng(0)
+    woman = random.random(shape[0]) < 0.3
+    x = random.normal(size=shape) + woman[:, None]
+    x = np.column_stack([x, 3 * x[:, 0], np.full(shape[0], 0.1)]).astype("f4").astype(float)
+    eraser = leace.eraser(documents(x), np.column_stack([woman, ~woman]))
+    np.testing.assert_allclose(erasure.plain_leace(x, woman), eraser.move(x), atol=1e-5)
+
+
+def test_industries_alone_by_hand():
+    """Three in four of one industry are women, and one in four of the other."""
+    labels = np.tile(np.eye(2).repeat(4, axis=0), (2, 1))
+    woman = np.tile(np.array([1, 1, 1, 0, 1, 0, 0, 0], bool), 2)
+    assert claims.auc_of_industries(labels, woman, [(np.arange(8), np.arange(8, 16))]) == 0.75
