@@ -17,7 +17,7 @@ from cells import definitions
 from wagegap.inputs.split import splits
 from wagegap.measures.auc import auc_within
 from wagegap.measures.offers import offers
-from wagegap.measures.summary import summary
+from wagegap.measures import summary
 from wagegap.methods import blind
 from wagegap.methods.base import Training, documents, represent
 from wagegap.study.loading import load_params

@@ -47,7 +47,7 @@ def figure1(widths: Mapping[str, Sequence[int]]) -> Chart:
     ax.set_axis_off()
 
     title = "Figure 1. One generator feeds a classifier and an adversary"
-    data = pd.Series(widths, name="layers").rename_axis("network").to_frame()
+    data = pd.Series(widths, name="layers").map(str).rename_axis("network").to_frame()
     note = "Layer widths as trained here. Published: 300 inputs and 21 industries."
     return Chart("figure1", title, ax.figure, data, note)
 

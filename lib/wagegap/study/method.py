@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -264,36 +264,3 @@ def _storable(view: Matrix) -> np.ndarray | dict[str, np.ndarray]:
     if isinstance(view, sparse.csr_array):
         return {"data": view.data, "indices": view.indices, "indptr": view.indptr}
     return view
-
-
-class Lists(NamedTuple):
-    """A method's or a log's recommendations."""
-
-    shown: pd.DataFrame
-    """`seeker`, `rank` and `vacancy`, and perhaps `run`, `session` and `score`."""
-    seekers: np.ndarray
-    """Everyone who should have had a list."""
-    pairs: tuple[pd.DataFrame, pd.DataFrame] | None = None
-    """The lists of the same résumés as women's, and as men's."""
-
-
-def at_random(like: Lists, vacancies: int, seed: int) -> Lists:
-    """The control: for each seeker a stretch of the shuffled pool, from a random start."""
-    random, k = np.random.default_rng(seed), int(like.shown["rank"].max())
-    seekers = like.seekers[:: len(like.seekers) // 50_000 + 1]  # enough to know what chance gives
-    places = (random.integers(vacancies, size=(len(seekers), 1)) + np.arange(k)) % vacancies
-    lists = as_lists(random.permutation(vacancies)[places], places * 0.0)
-    return Lists(lists.assign(seeker=seekers[lists["seeker"]]), seekers)
-
-
-def by_id(lists: pd.DataFrame, seekers: pd.DataFrame, pool: pd.DataFrame) -> pl.DataFrame:
-    """A file of matches. A place that holds no usable vacancy has no row."""
-    lists = lists[lists["vacancy"] >= 0]
-    columns = {
-        "resume_id": pl.Series(seekers["id"]).gather(lists["seeker"].to_numpy()),
-        "run": np.asarray(lists.get("run", np.zeros(len(lists))), np.int32),
-        **({"session": lists["session"].to_numpy()} if "session" in lists else {}),
-        "rank": lists["rank"].to_numpy(np.int32),
-        "vacancy_id": pl.Series(pool["id"]).gather(lists["vacancy"].to_numpy()),
-    }
-    return pl.DataFrame(columns)

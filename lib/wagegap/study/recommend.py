@@ -26,8 +26,6 @@ from wagegap.methods.base import (
 from wagegap.rerank.estimator import Reranker
 from wagegap.rerank.files import new_pool, resume_spec
 from wagegap.rerank.stored import reranker_of
-from wagegap.study import models
-from wagegap.study.folder import RunFolder
 from wagegap.study.method import Embedding, as_lists, ranked
 from wagegap.text.counting import Matrix
 
@@ -209,18 +207,3 @@ class Recommender:
 
 def _unknown(known: np.ndarray) -> dict[str, int]:
     return {} if known.all() else {UNKNOWN: int((~known).sum())}
-
-
-def load(run_dir: str | Path, method: str = "blind", run: int = 0, fold: int = 1) -> Any:
-    """A method that a run saved. `run` picks among repeated trainings, `fold` among folds."""
-    path = RunFolder(Path(run_dir)).model(method, fold)
-    if not path.is_file():
-        saved = ", ".join(sorted(other.stem for other in path.parent.glob("*.npz")))
-        raise Refusal(
-            f"{run_dir} has no saved {path.stem}. "
-            + (f"It has: {saved}." if saved else "Give the folder of a finished `wagegap run`.")
-        )
-    model = models.load(path)
-    if "matchers" not in model:
-        return reranker_of(model)
-    return Recommender.from_saved(model, run)
