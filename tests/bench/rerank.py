@@ -109,9 +109,12 @@ def cross_fitted(case, seed, settings, without=()):
     vacancies = case.vacancies[["id", "pay", *([] if "titles" in without else ["title"])]]
     texts = None if "texts" in without else case.texts
     orders = {}
-    for train, test in splits(seekers["twin"].to_numpy(), seed, 5):
+    # A study keeps copies of a résumé in one fold. On moves that hides whole titles from the fit.
+    together = np.arange(len(seekers)) if "twins" in without else seekers["twin"].to_numpy()
+    for train, test in splits(together, seed, 5):
         model = Reranker(**settings)
         model.fit_lists(lists[lists["seeker"].isin(train)], seekers, vacancies, texts)
+        model = model.limit_crowding_lists(lists, texts)  # it reads no one's gender or pay
         tested = lists[lists["seeker"].isin(test)]
         for policy, new in model.rerank_policies(tested, texts).items():
             order = orders.setdefault(policy, np.arange(len(lists)))
@@ -173,7 +176,8 @@ def main(load=study):
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--budget", type=float, default=DEFAULT_BUDGET)
     parser.add_argument("--level-up", type=float)
-    parser.add_argument("--without", nargs="+", choices=["scores", "texts", "titles", "own-pay"])
+    hidden = ["scores", "texts", "titles", "own-pay", "twins"]
+    parser.add_argument("--without", nargs="+", choices=hidden)
     args = parser.parse_args()
     settings = {"relevance_budget": args.budget, "level_up": args.level_up}
     loaded = {}

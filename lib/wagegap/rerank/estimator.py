@@ -14,6 +14,7 @@ import polars as pl
 from wagegap import guard
 from wagegap.errors import Refusal
 from wagegap.rerank import frames
+from wagegap.rerank.crowding import with_crowding_of
 from wagegap.rerank.drift import drift
 from wagegap.rerank.explaining import explain
 from wagegap.rerank.frames import Frame, Listed, Resumes
@@ -363,6 +364,27 @@ class Reranker:
     ) -> Self:
         """A re-ranker that knows only these vacancies. The arguments are `add_vacancies`'s."""
         return self._knowing(self._new_vacancies(vacancies, check_pay, changes))
+
+    def limit_crowding(self, candidates: Frame, texts: Resumes | None = None) -> Self:
+        """A re-ranker that holds back the vacancies that would come first too often in these lists.
+
+        `fit` does this for the training lists. Call it when the vacancies have changed. It needs
+        no gender and no own pay.
+
+        Args:
+            candidates: Recent lists in the board's own order, as for `rerank_frame`.
+            texts: Their résumés.
+        """
+        return self._limited(self._listed(candidates, texts).candidates)
+
+    def limit_crowding_lists(self, lists: pd.DataFrame, texts: Texts | None = None) -> Self:
+        """`limit_crowding` for a study's lists, as for `fit_lists`."""
+        return self._limited(Candidates.of(lists, texts))
+
+    def _limited(self, candidates: Candidates) -> Self:
+        other = copy.copy(self)
+        other.model_ = with_crowding_of(self._model, candidates, self.relevance_budget)
+        return other
 
     def on_pool(self, vacancies: pd.DataFrame) -> Self:
         """The same fit on vacancies that a study has read, row for row."""

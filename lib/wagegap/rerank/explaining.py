@@ -14,7 +14,7 @@ def explain(
     """A frame with a row for each list, and one with a row for each candidate."""
     candidates = found.candidates
     block = model.read(candidates)
-    aims, crowded = model.aims(block, policy)
+    aims, barred = model.aims(block, policy)
     by_list = found.keys.reset_index(drop=True).assign(
         read_resume=block.has_resume, **block.readings._asdict(), **aims._asdict()
     )
@@ -35,7 +35,7 @@ def explain(
         pay=model.vacancies.pay_by_row[candidates.vacancy],
         pay_estimated=np.append(model.vacancies.estimated, False)[candidates.vacancy],
         score_drop=by_row(block.lists.drop, np.nan),
-        held=by_row(rule.held(block.lists, aims, crowded), True),
+        held=by_row(rule.held(block.lists, aims, barred), True),
     )
 
     before = by_place.take(candidates.starts).reset_index(drop=True)

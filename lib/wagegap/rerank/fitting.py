@@ -21,13 +21,12 @@ from wagegap.rerank.vocabulary import Vocabulary, pairs_of
 from wagegap.text.counting import TermCounter, read
 from wagegap.text.words import Words
 
-SAMPLE = 30_000  # seekers: they fix the gap to about half a point
 PEOPLE = 10  # a term is learnt from this many distinct résumés or more, so it points to nobody
 TERMS = 4000  # words, and as many pairs: more add time and no accuracy
 PAID = 100  # with fewer own pays than this, the lists give the better anchor
 FOLDS = 5
 ANCHOR_PENALTY = 2.0
-LEAN_PENALTY = 10.0  # gender is a noisier thing to predict than pay
+LEAN_PENALTY = 15.0  # gender is a noisier thing to predict than pay
 
 
 class Features(NamedTuple):
@@ -66,7 +65,7 @@ class Training:
 def train(candidates: Candidates, seekers: pd.DataFrame, frame: pd.DataFrame) -> Training:
     """`candidates` holds rows of `seekers`, and of the vacancies in `frame`."""
     pay_by_row = np.append(frame["pay"].to_numpy(float), np.nan)
-    candidates = sample(candidates, pay_by_row)
+    candidates = candidates.sample(pay_by_row)
     people = seekers.iloc[candidates.seeker]
     words = read(candidates.resumes())
     twin = twins_of(people, words)
@@ -101,14 +100,6 @@ def train(candidates: Candidates, seekers: pd.DataFrame, frame: pd.DataFrame) ->
     return Training(
         replace(model, baseline=baseline_of(model, candidates)), list_trial, resume_trial
     )
-
-
-def sample(candidates: Candidates, pay_by_row: np.ndarray) -> Candidates:
-    """One list for each of some seekers. It ignores gender, as `level` must not depend on that."""
-    paid = np.flatnonzero(np.isfinite(pay_by_row[candidates.vacancy[candidates.starts]]))
-    shuffled = np.random.default_rng(0).permutation(paid)
-    once = ~pd.Series(candidates.seeker[shuffled]).duplicated().to_numpy()
-    return candidates.take(np.sort(shuffled[once][:SAMPLE]))
 
 
 def twins_of(people: pd.DataFrame, words: Words) -> np.ndarray:
@@ -197,11 +188,27 @@ def fit_anchor(
         return regress(features, np.log(own_pay), twin, ANCHOR_PENALTY)
     # Without own pay: half of it is this list's pay, and half what such résumés are shown.
     reads = features.without_lists() if features.resumes.nnz else features
-    usual, usuals = regress(reads, features.log_pay, twin, ANCHOR_PENALTY)
+    # Lists show only about half of what experience and the like are worth, so that is added.
+    worth = features.log_pay + 2 * explained(people.filter(regex="^control:"), features.log_pay)
+    usual, usuals = regress(reads, worth, twin, ANCHOR_PENALTY)
     halved = Regression(
         usual.resume_terms / 2, usual.title_terms / 2, (usual.log_pay + 1) / 2, usual.intercept / 2
     )
     return halved, (usuals + features.log_pay) / 2
+
+
+def explained(controls: pd.DataFrame, log_pay: np.ndarray) -> np.ndarray:
+    """The part of log pay that goes with these numbers and categories, around zero."""
+    numbers = controls.select_dtypes("number").astype(float)
+    columns = [((numbers - numbers.mean()) / numbers.std()).fillna(0)]
+    for name in controls.columns.difference(numbers.columns):
+        cells = controls[name].astype("str")
+        common = cells.value_counts().head(50).loc[lambda counts: counts >= PEOPLE].index
+        columns.append(pd.get_dummies(cells.where(cells.isin(common)), dtype=float))
+    table = np.hstack(columns)
+    if not table.size:
+        return np.zeros(len(log_pay))
+    return Ridge(ANCHOR_PENALTY).fit(table, log_pay).predict(table) - log_pay.mean()
 
 
 def regress(
@@ -219,10 +226,11 @@ def regress(
     readings = np.zeros(len(known))
     # Copies of one résumé stay together, unless there are hardly any different ones.
     folds = (twin if twin.max() >= PEOPLE else np.arange(len(twin))) % FOLDS
+    weights = np.bincount(twin)[twin] ** -0.5  # or a much-copied résumé would be learnt by heart
     for fold in range(FOLDS):
         unseen = folds == fold
         seen = ~unseen & np.isfinite(known)
-        ridge = Ridge(penalty, tol=1e-3).fit(table[seen], known[seen])
+        ridge = Ridge(penalty, tol=1e-3).fit(table[seen], known[seen], weights[seen])
         readings[unseen] = table[unseen] @ ridge.coef_ + ridge.intercept_
         coefficients += ridge.coef_ / FOLDS
         intercept += ridge.intercept_ / FOLDS

@@ -16,6 +16,7 @@ from wagegap.rerank.vocabulary import Vocabulary
 from wagegap.text.counting import read
 from wagegap.threads import in_blocks
 
+SAMPLE = 30_000  # seekers: they fix the gap to about half a point
 BLOCK = 5000  # lists at a time, so that their tables stay in the processor's cache
 
 
@@ -55,6 +56,13 @@ class Candidates(NamedTuple):
         return self._replace(
             starts=self.starts[some], lengths=self.lengths[some], seeker=self.seeker[some]
         )
+
+    def sample(self, pay_by_row: np.ndarray) -> Self:
+        """For each of some seekers, one list whose first vacancy has pay."""
+        paid = np.flatnonzero(np.isfinite(pay_by_row[self.vacancy[self.starts]]))
+        shuffled = np.random.default_rng(0).permutation(paid)
+        once = ~pd.Series(self.seeker[shuffled]).duplicated().to_numpy()
+        return self.take(np.sort(shuffled[once][:SAMPLE]))
 
     def table(self, pay_by_row: np.ndarray) -> Lists:
         places = np.arange(min(self.lengths.max(), rule.DEPTH))
@@ -181,16 +189,14 @@ class Model:
         return Block(lists, Readings(anchor, lean), has_resume)
 
     def aims(self, block: Block, name: str) -> tuple[Aims, np.ndarray]:
-        """What a policy wants of each list, and the places that would crowd their vacancy."""
+        """What a policy wants of each list, and the places whose vacancy it may not move."""
         aims = np.empty((len(Aims._fields), len(block.has_resume)))
-        crowded = np.zeros(block.lists.vacancy.shape, bool)
+        barred = np.zeros(block.lists.vacancy.shape, bool)
         for prepared, own in self._readers(block.has_resume):
             policy = prepared.reader.policies[name]
             aims = np.where(own, policy.aims(block.readings), aims)
-            if policy.crowded:
-                limits = prepared.limits[name][block.lists.vacancy]
-                crowded |= own[:, None] & (block.lists.distance > limits)
-        return Aims(*aims), crowded
+            barred |= own[:, None] & policy.barred(block.lists, prepared.limits[name])
+        return Aims(*aims), barred
 
     def orders(
         self, candidates: Candidates, policies: Sequence[str], budget: float
@@ -212,6 +218,6 @@ class Model:
 
 
 def place_weights(lists: Lists) -> np.ndarray:
-    """Each usable place's share in the reading of its list."""
-    weights = (lists.vacancy >= 0) / np.sqrt(np.arange(1, lists.vacancy.shape[1] + 1))
+    """Each usable place's share in the reading of its list. Those near the best count most."""
+    weights = np.where(lists.vacancy >= 0, np.exp(-3 * lists.drop), 0)
     return weights / np.maximum(np.cumsum(weights, axis=1)[:, -1:], 1e-9)

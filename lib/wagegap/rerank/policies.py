@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wagegap.rerank.rule import Aims
+from wagegap.rerank.rule import PLACES, Aims, Lists
 
 POLICIES = ("lift", "level", "parity")
 DEFAULT_BUDGET = 0.5
@@ -19,13 +19,13 @@ PROMISES = {
     "parity": "The gap is closed as far as near ties allow, and some people are offered less.",
 }
 
-# A place that pays 10% nearer to the target is worth half of a list's range of scores.
-PULL = 5.0
-PUSH = 2.5  # weaker, so that `parity` offers less only where that does much for the gap
-HEADROOM = {"lift": 1.16, "level": 1.25, "parity": 1.16}  # the ceiling over the target
-STEP = 0.32  # in log pay, for a lean of one standard deviation at the typical anchor
-LONGEST_STEP = 0.5  # so no target is over 1.65 times the anchor, or under 0.61 times
-LIFT_FROM = -0.25  # the lean, in standard deviations, at which `lift` starts to act
+PULL = 5.0  # so pay that is 10% nearer to the target is worth half of a list's range of scores
+PUSH = 4.0
+HEADROOM = {"lift": 1.16, "level": 1.28, "parity": 1.1}  # the ceiling over the target
+STRETCH = 0.25  # a regression's guesses are less spread out than real pay, and this undoes that
+STEP = 0.58  # in log pay, for a lean of one standard deviation at the typical anchor
+STEPS = (-0.7, 0.5)  # the longest step down, and up
+LIFT_FROM = -0.15  # the lean, in standard deviations, at which `lift` starts to act
 
 
 class Readings(NamedTuple):
@@ -51,27 +51,37 @@ class Policy:
     """One over the lean's standard deviation. Negative if men are behind; 0 if it is noise."""
     strength: float = 0.0
     """From 0, which leaves the lists as they are, to 1."""
+    stretch: float = 0.0
+    """How much further from the typical anchor than the list's own its target starts, in logs."""
     shift: float = 0.0
-    """`parity`'s step for everyone, in log pay. It keeps the promise of `level_up`."""
+    """A step for everyone, in log pay. Under `parity` it keeps the promise of `level_up`."""
     crowded: dict[str, float] = field(default_factory=dict)
     """For a vacancy that would come first too often: the distance beyond which it stays put."""
 
     def aims(self, readings: Readings) -> Aims:
         """Each of them is continuous in the lean."""
         behind = readings.lean * self.lean_unit
+        relative = readings.anchor / self.typical_anchor
         # The gap is in money, so a step of one per cent does most where pay is high.
-        unit_step = STEP * readings.anchor / self.typical_anchor
+        unit_step = STEP * relative
         force = np.full(len(behind), self.strength)
-        push = np.zeros(len(behind))
         match self.name:
             case "level":
                 step = np.zeros(len(behind))
             case "lift":
                 force *= (behind - LIFT_FROM).clip(0, 1)
-                step = force * unit_step
+                step = self.shift + force * unit_step
             case _:
                 step = self.shift + self.strength * behind * unit_step
                 force = np.minimum(4 * force, 1)  # a small gap needs only a light touch
-                push = PUSH * force
-        target = readings.anchor * np.exp(step.clip(-LONGEST_STEP, LONGEST_STEP))
-        return Aims(target, target * HEADROOM[self.name], PULL * force, push)
+        target = readings.anchor * relative**self.stretch * np.exp(step.clip(*STEPS))
+        pull = PULL * force
+        push = PUSH * force if self.name == "parity" else np.zeros(len(pull))
+        return Aims(target, target * HEADROOM[self.name], pull, push)
+
+    def barred(self, lists: Lists, limits: np.ndarray) -> np.ndarray:
+        """The places whose vacancy may not move. `limits` is `crowded`, by row of the vacancies."""
+        barred = lists.distance > limits[lists.vacancy]
+        if self.name == "level":  # it cannot see the top ten's gap, so it keeps the same ten
+            barred[:, PLACES:] = True
+        return barred

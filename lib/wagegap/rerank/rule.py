@@ -5,6 +5,7 @@ is still waiting, where
 
     cost = distance + pull × log(target / pay), if it pays less than the target
                     + push × log(pay / ceiling), if it pays more than the ceiling
+                    + push × 0.1, if it pays less than the board's first choice
 
 Without a push the cost never rises with pay, so a vacancy only ever passes worse-paid ones. That
 is why `lift` and `level` offer no one less, over any number of first places.
@@ -21,6 +22,7 @@ RISE = 9  # the most places that a vacancy moves up
 WIDTH = PLACES + RISE  # later places never change
 DEPTH = 50  # of the places whose scores give a list's range
 PLACE_COST = 0.05  # so that the board's order counts even where its scores are all but equal
+LOSS = 0.1  # in log pay: so that no one is offered less for a trifle
 PADDING = 1e30  # search libraries fill a short list with scores beyond this
 
 
@@ -86,25 +88,27 @@ def repeats(vacancy: np.ndarray) -> np.ndarray:
     return found
 
 
-def held(lists: Lists, aims: Aims, crowded: np.ndarray) -> np.ndarray:
+def held(lists: Lists, aims: Aims, barred: np.ndarray) -> np.ndarray:
     """The vacancies that keep their places, while the others move around them."""
     too_high = (lists.pay > aims.ceiling[:, None]) & (aims.push == 0)[:, None]
-    return (lists.vacancy < 0) | too_high | crowded
+    return (lists.vacancy < 0) | too_high | barred
 
 
 def costs(lists: Lists, aims: Aims) -> np.ndarray:
     shortfall = np.log(np.maximum(aims.target[:, None] / lists.pay, 1))
     cost = lists.distance + aims.pull[:, None] * shortfall
     if aims.push.any():
-        cost += aims.push[:, None] * np.log(np.maximum(lists.pay / aims.ceiling[:, None], 1))
+        excess = np.log(np.maximum(lists.pay / aims.ceiling[:, None], 1))
+        pays_less = lists.pay < lists.pay[:, :1]
+        cost += aims.push[:, None] * np.where(pays_less, excess + LOSS, excess)
     return cost
 
 
 def new_order(
-    lists: Lists, aims: Aims, crowded: np.ndarray, budget: float, places: int = PLACES
+    lists: Lists, aims: Aims, barred: np.ndarray, budget: float, places: int = PLACES
 ) -> np.ndarray:
     """For each list and place, the old place (from 0) of the vacancy that now takes it."""
-    free = ~held(lists, aims, crowded)
+    free = ~held(lists, aims, barred)
     cost = costs(lists, aims)
     count, width = free.shape
     each = np.arange(count)

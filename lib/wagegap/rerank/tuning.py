@@ -8,12 +8,13 @@ import numpy as np
 from scipy import optimize
 
 from wagegap.rerank import rule
-from wagegap.rerank.policies import LONGEST_STEP, POLICIES, Policy, Readings
+from wagegap.rerank.crowding import by_id, crowding_limits, first_places
+from wagegap.rerank.policies import POLICIES, STEPS, STRETCH, Policy, Readings
 from wagegap.rerank.rule import Lists
 
 CLOSED = 1.5  # per cent: about two standard errors of the gap in a full training sample
-CROWDED = 0.02  # of first places, or the share of the board's own favourite if that is more
-CROWD = 10  # fewer seekers than this are no crowd
+LEFT = 1.0  # of the gap is left, as the readings are surer of the training seekers than of others
+MARGIN = 0.25  # a smaller change in the gap may not carry over to new seekers
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,12 @@ class Trial:
         variance = sum(np.nanvar(values[group], ddof=1) / len(group) for group in self.groups)
         return bool(women - men > 2 * np.sqrt(variance) + 1e-9 * abs(men))
 
+    def is_clear(self, pay: np.ndarray) -> bool:
+        return self.women_ahead(pay) or self.women_ahead(-pay)
+
+    def widens(self, pay: np.ndarray) -> bool:
+        return self.is_clear(pay) and abs(self.gap(pay)) > abs(self.gap(self.lists.pay[:, 0]))
+
     def first_pay(self, policy: Policy, budget: float, limits: np.ndarray) -> np.ndarray:
         place = first_places(self.lists, self.readings, policy, budget, limits)
         return self.lists.pay[np.arange(len(place)), place]
@@ -66,48 +73,70 @@ class Trial:
         lean_unit = towards / float(lean.std()) if self.women_ahead(lean) else 0.0
         typical = float(self.readings.anchor.mean())
         untouched = Policy(name, "no clear gap", before, before, typical, lean_unit)
-        if name != "level" and not self.women_ahead(-towards * pay):
+        if name != "level" and not self.is_clear(pay):
             return untouched
 
         # Holding back crowded vacancies changes the gap, so the policy is then solved again.
-        policy = replace(untouched, strength=1.0 if budget else 0.0)
+        solve = self.keep_from_widening if name == "level" else self.close
         limits = np.full(len(self.ids) + 1, np.inf)
         for _ in range(2):
-            if name != "level" and budget:
-                policy = self.solve(policy, budget, level_up, limits)
+            policy = solve(untouched, budget, level_up, limits) if budget else untouched
             limits = crowding_limits(self.lists, self.readings, policy, budget, limits)
             if np.isinf(limits).all():
                 break
-        after = self.gap(self.first_pay(policy, budget, limits))
-        crowded = {self.ids[row]: float(limits[row]) for row in np.flatnonzero(limits < np.inf)}
-        policy = replace(policy, gap_after=after, crowded=crowded)
+        new_pay = self.first_pay(policy, budget, limits)
+        after = self.gap(new_pay)
+        policy = replace(policy, gap_after=after, crowded=by_id(limits, self.ids))
 
         if name == "level":
-            return replace(policy, outcome="levelled")
-        if abs(after) >= abs(before) - 0.1:
+            if self.widens(new_pay):
+                return replace(untouched, outcome="would widen the gap")
+            return replace(policy, outcome="levelled" if budget else "out of reach")
+        if abs(after) > abs(before) - MARGIN:
             return replace(untouched, outcome="out of reach" if lean_unit else "no lean")
         return replace(policy, outcome="closed" if abs(after) <= CLOSED else "narrowed")
 
-    def solve(self, policy: Policy, budget: float, level_up: float, limits: np.ndarray) -> Policy:
+    def keep_from_widening(
+        self, policy: Policy, budget: float, level_up: float, limits: np.ndarray
+    ) -> Policy:
+        """`level`, with its anchors drawn together if they would bring in the market's own gap."""
+
+        def at(squeeze: float) -> Policy:
+            return replace(policy, strength=1.0, stretch=-float(squeeze))
+
+        def narrowing(squeeze: float) -> float:
+            gap = self.gap(self.first_pay(at(squeeze), budget, limits))
+            return abs(policy.gap_before) - abs(gap) - 2 * MARGIN
+
+        if not self.widens(self.first_pay(at(0), budget, limits)):
+            return at(0)
+        return at(next((each for each in np.linspace(0.1, 1, 10) if narrowing(each) > 0), 0))
+
+    def close(self, policy: Policy, budget: float, level_up: float, limits: np.ndarray) -> Policy:
         """With the least strength that closes the gap, or with full strength if none does."""
         old = self.means(self.lists.pay[:, 0])
         # `level_up` says whose mean pay stays as it was: the group ahead's, or the other's.
         kept = np.where(old == old.max(), level_up, 1 - level_up)
 
+        # Where offers usually exceed own pay, a lift starts from there.
+        usual_raise = max(
+            float(np.nanmedian(np.log(self.lists.pay[:, 0] / self.readings.anchor))), 0
+        )
+
         def at(strength: float) -> Policy:
-            tried = replace(policy, strength=strength, shift=0.0)
-            if policy.name != "parity" or not strength:
-                return tried
+            tried = replace(policy, strength=strength, stretch=STRETCH)
+            if policy.name == "lift" or not strength:
+                return replace(tried, shift=usual_raise)
 
             def gain(shift: float) -> float:
                 pay = self.first_pay(replace(tried, shift=shift), budget, limits)
                 return float(kept @ (self.means(pay) - old))
 
-            return replace(tried, shift=root(gain, -LONGEST_STEP, LONGEST_STEP))
+            return replace(tried, shift=root(gain, *STEPS))
 
         def overshoot(strength: float) -> float:
             gap = self.gap(self.first_pay(at(strength), budget, limits))
-            return float(-np.sign(policy.gap_before) * gap)
+            return float(LEFT - np.sign(policy.gap_before) * gap)
 
         return at(root(overshoot, 0.0, 1.0))
 
@@ -118,30 +147,3 @@ def root(rising: Callable[[float], float], low: float, high: float) -> float:
     if known[low] >= 0 or known[high] <= 0:
         return low if known[low] >= 0 else high
     return optimize.brentq(lambda x: known[x] if x in known else rising(x), low, high, xtol=0.005)
-
-
-def first_places(
-    lists: Lists, readings: Readings, policy: Policy, budget: float, limits: np.ndarray
-) -> np.ndarray:
-    crowded = lists.distance > limits[lists.vacancy]
-    return rule.new_order(lists, policy.aims(readings), crowded, budget, places=1)[:, 0]
-
-
-def crowding_limits(
-    lists: Lists, readings: Readings, policy: Policy, budget: float, limits: np.ndarray
-) -> np.ndarray:
-    """A vacancy that would come first too often rises only in the lists where it is nearest."""
-    limits = limits.copy()
-    each = np.arange(len(lists.vacancy))
-    favourite = np.bincount(lists.vacancy[:, 0] + 1)[1:].max(initial=0)
-    most = int(max(CROWDED * len(each), favourite, CROWD))
-    while True:
-        place = first_places(lists, readings, policy, budget, limits)
-        first = lists.vacancy[each, place]
-        distance = lists.distance[each, place]
-        crowded = np.flatnonzero(np.bincount(first + 1)[1:] > most)
-        if not len(crowded):
-            return limits
-        for row in crowded:
-            one_too_many = np.sort(distance[first == row])[most]
-            limits[row] = np.nextafter(one_too_many, 0)
