@@ -86,7 +86,7 @@ def test_with_sessions_and_scores_every_list_counts(tmp_path):
             "100% of women",
         ),
         ([offered(np.where(IDS <= 12, 903, unfair()), rank=1)], "hangs on a few vacancies"),
-        ([offered(1, rank=1)], "100% of seekers get the same vacancy"),
+        ([offered(1, rank=1)], "100% of seekers get the same job first"),
     ],
     ids=["selection", "fallthrough", "outlier", "constant"],
 )

@@ -179,9 +179,10 @@ class Params(Settings):
 def described(settings: Mapping[str, object]) -> str:
     """A notebook's settings in one line, without those that hold paths or the user's own values."""
     private = {"recommendations", "word_vectors", "substitutions", "sentence_model"}
+    unsaid = {"comparison", "refit"}  # the pages say these in words, where they matter
     shown = []
     for key, value in settings.items():
-        if key in private or isinstance(value, dict | None):
+        if key in private | unsaid or isinstance(value, dict | None):
             continue
         if isinstance(value, list):
             value = f"[{', '.join(f'{each:g}' for each in value)}]"
