@@ -85,8 +85,13 @@ class RunFolder:
         return self.path.name
 
     @property
+    def out(self) -> Path:
+        """The folder that holds runs/ and reports/."""
+        return self.path.parents[1]
+
+    @property
     def report(self) -> Path:
-        return self.path.parents[1] / "reports" / self.name
+        return self.out / "reports" / self.name
 
     @property
     def steps(self) -> Path:

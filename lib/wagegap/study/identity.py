@@ -6,7 +6,7 @@ from typing import Any
 from platformdirs import user_cache_path
 
 from wagegap.inputs.spec import LogFile, listed
-from wagegap.study.folder import bundled
+from wagegap.study.folder import RunFolder, bundled
 from wagegap.study.hashes import Hashes, digest, log_files
 from wagegap.study.params import Params
 
@@ -14,8 +14,10 @@ type Identity = dict[str, Any]
 """Hashes alone, as it is published in `study.json`."""
 
 
-def identity(params: Params, parameter_file: Path | None, hashes: Hashes) -> Identity:
-    out = Path(params.out).resolve()
+def identity(
+    folder: RunFolder, params: Params, parameter_file: Path | None, hashes: Hashes
+) -> Identity:
+    out = folder.out
     inputs = {
         path: _known_by(Path(path), content)
         for role, files in hashes.items()

@@ -78,7 +78,7 @@ def open_run(
     )
     run = Run(study.folder, study.params, record)
     if notebook == FIRST:
-        study.folder.follow_from(study.folder.path.parents[1] if job else project())
+        study.folder.follow_from(study.folder.out if job else project())
     style.use()
     print(_banner(run))
     for key, value in record.settings.items():

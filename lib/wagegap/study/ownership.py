@@ -47,7 +47,7 @@ class Published:
                 if ".." not in Path(name).parts and not Path(name).is_absolute():
                     noted[root / name].add(content)
         for name, contents in read_json(self.folder.path / JOURNAL).get("hashes", {}).items():
-            noted[self.folder.path.parents[1] / name].update(contents)
+            noted[self.folder.out / name].update(contents)
         if self.card:
             noted[self.folder.report / "study.json"] = {
                 file_hash(self.folder.report / "study.json")
@@ -100,8 +100,7 @@ class Published:
             noted[folder.report / path].add(report[path])
         for path in products:
             noted[folder.path / path].add(products[path])
-        out = folder.path.parents[1]
-        journal = {path.relative_to(out).as_posix(): sorted(noted[path]) for path in noted}
+        journal = {path.relative_to(folder.out).as_posix(): sorted(noted[path]) for path in noted}
         write(folder.path / JOURNAL, as_json({"format": FORMAT, "hashes": journal}))
 
         for root in (folder.report, folder.path / "matches", folder.path / "models"):

@@ -20,7 +20,6 @@ from wagegap.study.records import Record, Records, names_of, read_records, requi
 from wagegap.study.transcript import transcript
 
 
-
 def publish(
     folder: RunFolder,
     replace: bool = False,
@@ -39,7 +38,7 @@ def publish(
         params = _last_params(folder)
         inputs = inputs or input_hashes(params)
         records = _finished(folder, params, inputs)
-        study = identity(params, records[0].parameter_file, inputs)
+        study = identity(folder, params, records[0].parameter_file, inputs)
         published = Published(folder)
         if not replace:
             published.require_same(study)
@@ -66,7 +65,7 @@ def _last_params(folder: RunFolder) -> Params:
         raise Refusal(f"There is no study {folder.name} to publish. Run its notebooks first.")
     if AUDIT not in records:
         raise Refusal(f"{folder.name} is not ready to publish. Run its notebooks up to {AUDIT}.")
-    return validate(records[AUDIT].params | {"out": str(folder.path.parents[1])})
+    return validate(records[AUDIT].params)
 
 
 def _finished(folder: RunFolder, params: Params, inputs: Hashes) -> list[Record]:

@@ -48,7 +48,7 @@ class Run(Systems):
             return None
         if "log" in self.names("fitting"):  # an earlier notebook has settled it
             return self.load("fitting/log")
-        study = identity(self.params, self.record.parameter_file, self.record.inputs)
+        study = identity(self.folder, self.params, self.record.parameter_file, self.record.inputs)
         usable = [name for name in self.params.logs if self.log(name).lists["rank"].max() > 1]
         return plan(self.params, study, Published(self.folder), usable)
 

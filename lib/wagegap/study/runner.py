@@ -29,9 +29,9 @@ def run(params: Params, parameter_file: Path | None = None, replace: bool = Fals
     require_parts(params)
     notebooks = _notebooks(params)
     params = fetched(params)
-    folder = RunFolder.of(params.out, params.name or "study")
+    folder = RunFolder.of(project() / params.out, params.name or "study")
     inputs = input_hashes(params)
-    study = identity(params, parameter_file, inputs)
+    study = identity(folder, params, parameter_file, inputs)
     settings = params.model_dump(exclude={"workers", "scheduler"})
     code = [sources.library(), sources.versions(), *map(file_hash, notebooks)]
     key = digest(settings, inputs, code)
