@@ -9,8 +9,7 @@ import polars as pl
 from polars import col
 
 from wagegap.errors import Refusal
-from wagegap.inputs.pay.money import currency_code as currency_code
-from wagegap.inputs.pay.money import signs_of as signs_of
+from wagegap.inputs.pay.money import signs_of
 from wagegap.inputs.pay.periods import PERIODS
 from wagegap.inputs.pay.stated import stated_pay
 from wagegap.inputs.readers.cells import Batch, first_reason

@@ -11,8 +11,6 @@ from typing import NamedTuple
 from wagegap.inputs.pay.figures import ANY_PERIOD, Figure, Unreadable, find_figures
 from wagegap.inputs.pay.hours import FRACTION, stated_fraction
 from wagegap.inputs.pay.money import SHARED_SIGNS, currencies
-from wagegap.inputs.pay.money import decimal_mark as decimal_mark
-from wagegap.inputs.pay.money import to_number as to_number
 from wagegap.inputs.pay.periods import PERIODS, period_name
 from wagegap.inputs.pay.spelling import tidy
 from wagegap.inputs.pay.tokens import Cursor, Kind, Token, tokenise
