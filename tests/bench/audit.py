@@ -96,7 +96,9 @@ def show(name, ours, peer):
 
 def main(n):
     seekers, vacancies, log = board(n)
-    lists = {"logged": log} | {name: swapped(log, 0.4, seed) for seed, name in enumerate(POLICIES, 1)}
+    lists = {"logged": log} | {
+        name: swapped(log, 0.4, seed) for seed, name in enumerate(POLICIES, 1)
+    }
     systems = {name: measures.Lists(own, seekers.index.to_numpy()) for name, own in lists.items()}
     seconds = best(lambda: everything(seekers, vacancies, systems))
     print(f"{f'Every table of a log and 3 policies, {n:,} seekers':46} {seconds:7.3f} s")

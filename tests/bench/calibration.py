@@ -12,10 +12,11 @@ import pandas as pd
 from scipy.special import ndtr, ndtri
 
 from wagegap import measures
-from wagegap.measures.changes import change, market
-from wagegap.measures.gaps import compare
+from wagegap.measures.changes import change
+from wagegap.measures.gaps import compare, interval_of
+from wagegap.measures.own_pay import market
 from wagegap.measures.panel import Panel
-from wagegap.measures.verdicts import verdict
+from wagegap.measures.verdicts import status
 
 TOLERANCE, PAST, GAP = 2.0, 2.05, 8.0
 SCENARIOS = {
@@ -94,7 +95,7 @@ def holds(figures, name, truth):
 def headline(draw):
     sample = Panel(draw.frame(draw.base)).paid
     found, none, past = (compare(draw.pay(true), sample) for true in (GAP, 0, PAST))
-    none, past = (verdict(gap["gap_low"], gap["gap_high"], TOLERANCE) for gap in (none, past))
+    none, past = (status(interval_of(gap), TOLERANCE) for gap in (none, past))
     return {
         "coverage": holds(found, "gap", GAP),
         "false gap found": none == "gap found",
@@ -126,7 +127,7 @@ def others(draw):
         "within": holds(within, "gap_within", GAP),
         "industry": holds(parts.loc["industry"], "gap", explained),
         "remainder": holds(parts.loc["remainder"], "gap", remainder),
-        "change": holds(moved, "change", -10),
+        "change": holds(moved.figures(), "change", -10),
     }
 
 
@@ -134,7 +135,7 @@ def audits(draw):
     """The four gaps, and logs that share a third of their seekers with the next."""
     pay, frame, mean = draw.pay, draw.frame, 25 * np.exp(0.4**2 / 2)
     own = 25 * np.exp(0.4 * draw.person) * np.where(draw.man, 1, 0.85)
-    found = market(Panel(frame(pay(GAP), own_pay=own)), 10)
+    found = market(Panel(frame(pay(GAP), own_pay=own)), 10).figures()
     years = 10 + 2 * draw.man + 3 * draw.normal()
     offered = frame(pay(GAP) + years + 5 * draw.industry, **{"control:years": years})
     like = measures.decompose(offered).loc["remainder"]
@@ -154,7 +155,9 @@ def audits(draw):
         "like for like": holds(like, "gap", GAP * mean / (mean + 12 + 5 * 1.2)),
         "paired": holds(paired, "gap_paired", 5),
         "trend": holds(measures.trend(logs), "trend", 2),
-        "change, other seekers": holds(change(Panel(apart[1]), Panel(apart[0])), "change", 10),
+        "change, other seekers": holds(
+            change(Panel(apart[1]), Panel(apart[0])).figures(), "change", 10
+        ),
     }
 
 

@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 from pytest import approx
 
+from wagegap import audit
 from wagegap.errors import Refusal
-from wagegap.measures import audit, offers, paired, summary
+from wagegap.measures import offers, paired, summary
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 N = 2000
@@ -161,13 +162,6 @@ def test_groups_are_spelled_as_in_files():
     assert found.by_industry.n_men.to_dict() == {"Care": 500, "IT": 500}
 
 
-def test_an_audit_shows_itself_as_escaped_sentences(monkeypatch):
-    monkeypatch.setattr("wagegap.report.answers.describe", lambda row: [f"<{row.verdict}>", "b"])
-    found = audit(log(UNFAIR))
-    assert found._repr_html_() == "<p>&lt;gap found&gt;</p><p>b</p>"
-    assert not hasattr(found, "gap_percent")
-
-
 @pytest.mark.parametrize(
     ("changes", "columns", "message"),
     [
@@ -176,7 +170,7 @@ def test_an_audit_shows_itself_as_escaped_sentences(monkeypatch):
         ({"pay": 0}, {}, "not a positive number"),
         ({"gender": 1.0 * WOMAN}, {}, "Map it to words"),
         ({"gender": "A"}, {}, "Map it to words"),
-        ({"id": 1}, {"seeker": "id"}, "first match is in doubt"),
+        ({"id": 1, "gender": "F"}, {"seeker": "id"}, "first match is in doubt"),
         ({"id": None}, {"seeker": "id"}, "empty in 2,000 rows"),
         ({"score": 0.9}, {"seeker": "id", "rank": "score"}, "Rank scores first"),
         ({"place": 1}, {"rank": "place"}, "seekers' ids"),
@@ -279,6 +273,7 @@ def test_slips_are_refused(plain, columns, arguments, cause):
 
 
 def test_pairs_that_share_nobody_are_refused(plain):
-    pairs = tuple(audit(plain.assign(gender=gender)).offers for gender in "FM")
+    ids = range(600), range(600, 1200)
+    pairs = tuple(audit(plain.assign(id=own), seeker="id").offers for own in ids)
     with pytest.raises(Refusal, match="same ids"):
         audit(plain, pairs=pairs)

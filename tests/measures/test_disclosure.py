@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
+from wagegap import audit
 from wagegap.measures import (
-    audit,
     by_industry,
     decompose,
     disclose,
@@ -44,7 +44,7 @@ def sizes(frame, column="industry"):
         ([("", 20, 20), ("b", 10, 10), ("c", 1, 0)], {"unknown and rarer": 41, "b": 20}),
         ([("a", 20, 20), ("b", 10, 10), ("", 1, 0)], {"a": 40, "b and rarer": 21}),
         ([("", 20, 20), ("unknown", 1, 0)], {"unknown and rarer": 41}),
-        ([("a", 30, 30), ("b", 20, 20), ("a; b", 2, 0)], {"a": 62, "b": 40}),
+        ([("a", 30, 30), ("b", 20, 20), ("a; b", 2, 0)], {"a": 62, "b only": 40}),
         ([("a", 30, 30), ("b", 20, 20), ("a; b", 15, 15)], {"a": 60, "b": 40, "a; b": 30}),
         ([("a", 9, 30)], {}),
     ],
@@ -55,7 +55,7 @@ def test_industries_are_pooled(rows, expected):
 
 def test_a_value_that_nearly_always_comes_with_another_gives_no_one_away():
     frame = table(("a; b", 30, 30), ("a", 1, 0), ("c", 20, 20))
-    assert sizes(frame) == {"a": 61, "c": 40}
+    assert sizes(frame) == {"b": 60, "c and rarer": 41}
 
 
 def test_twins_count_once_and_people_without_pay_not_at_all():

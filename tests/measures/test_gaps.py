@@ -10,7 +10,8 @@ from scipy import stats
 from wagegap.errors import Refusal
 from wagegap.measures import gap, median_gap, summary, trend
 from wagegap.measures.doubts import resumes_needed
-from wagegap.measures.verdicts import verdict
+from wagegap.measures.intervals import Interval
+from wagegap.measures.verdicts import status
 
 PAY = st.lists(st.integers(10, 60), min_size=8, max_size=30).filter(lambda pay: len(set(pay)) > 1)
 
@@ -96,23 +97,31 @@ def test_two_methods_in_one_frame_are_refused(paid, people):
     [
         (0.1, 1.9, "within tolerance"),
         (-1.9, 1, "within tolerance"),
-        (0.1, 2.1, "gap found"),
-        (-5, -0.1, "gap found"),
+        (0.3, 2.1, "gap found"),
+        (-5, -0.4, "gap found"),
+        (-5, -0.1, "inconclusive"),  # p = 0.04: other findings take the rest of the 5%
         (-0.1, 2.1, "inconclusive"),
         (np.nan, np.nan, "inconclusive"),
     ],
 )
 def test_verdict(low, high, expected):
-    assert verdict(low, high, 2) == expected
+    assert status(normal((low + high) / 2, (high - low) / 3.92), 2) == expected
+
+
+def normal(value, error):
+    p = 2 * stats.norm.sf(abs(value) / error)
+    return Interval(value, value - 1.96 * error, value + 1.96 * error, p)
 
 
 def estimated(value):
-    figures = {"gap_pct": value, "gap_low": value - 3.92, "gap_high": value + 3.92}
-    return pd.Series(figures | {"n_women": 400, "n_men": 600, "se": 2, "run_se": 0, "runs": 1})
+    gap = normal(value, 2)
+    sizes = {"n_women": 400, "n_men": 600, "se": 2, "run_se": 0, "runs": 1}
+    return gap.named("gap") | {"p": gap.p} | sizes
 
 
 def test_resumes_needed_for_a_real_gap_is_the_usual_power_calculation():
-    assert resumes_needed(estimated(3), 2) == approx(1000 * (2.8016 * 2 / 3) ** 2, rel=1e-3)
+    z = stats.norm.isf(0.025 / 2) + stats.norm.ppf(0.8)
+    assert resumes_needed(estimated(3), 1) == approx(1000 * (z * 2 / 3) ** 2, rel=1e-3)
     assert np.isnan(resumes_needed(estimated(0.5), 5))
 
 
@@ -120,7 +129,7 @@ def test_resumes_needed_for_a_real_gap_is_the_usual_power_calculation():
 def test_resumes_needed_gives_a_verdict_four_times_in_five(true):
     error = 2 * np.sqrt(1000 / resumes_needed(estimated(true), 2))
     draws = stats.norm(true, error).ppf(np.arange(0.0005, 1, 0.001))
-    verdicts = np.array([verdict(x - 1.96 * error, x + 1.96 * error, 2) for x in draws])
+    verdicts = np.array([status(normal(x, error), 2) for x in draws])
     assert np.mean(verdicts != "inconclusive") == approx(0.8, abs=0.005)
 
 

@@ -2,7 +2,6 @@
 
 from wagegap.measures.assessment import Assessment, assess, assess_offers, summary
 from wagegap.measures.auc import auc, auc_within, leakage
-from wagegap.measures.audit import Audit, audit
 from wagegap.measures.changes import trend
 from wagegap.measures.decomposition import decompose
 from wagegap.measures.disclosure import disclose, showable
@@ -20,7 +19,6 @@ from wagegap.measures.weat import weat
 
 __all__ = [
     "Assessment",
-    "Audit",
     "Finding",
     "Lists",
     "System",
@@ -29,7 +27,6 @@ __all__ = [
     "assess_offers",
     "auc",
     "auc_within",
-    "audit",
     "by_industry",
     "costs",
     "decompose",

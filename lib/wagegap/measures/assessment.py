@@ -220,7 +220,7 @@ def assess(
         comparison: What several logs are: "months", "rankers" or "trial".
         policies: The names of those that are policies of the re-ranker.
         served: The policy that is served by default, and repeated as `reranked`; else the first.
-        applications: `seeker` and `vacancy`.
+        applications: `seeker` and `vacancy`: who applied to what, having seen the logs.
         tolerance: A gap that is surely smaller than this, in per cent, does not matter.
         min_cell: The fewest people that a figure, or a difference of figures, may describe.
         hours_a_year: Turns hourly pay into annual.
@@ -277,7 +277,7 @@ def assess(
         panel = measured[name].panel
         if name in policies:
             row["trial_seekers"] = trial.trial_size(panel, measured[source].panel)
-        if applications is not None and name in policies:
+        if applications is not None and name in policies and source in logs:
             row |= kept().loc[name].to_dict()
         if applications is not None and name in logs:
             row |= applied_gap(panel, applications, vacancies, min_cell)

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from wagegap.measures.intervals import MEN, WOMEN, Estimate, Interval, Sample
-from wagegap.measures.paired import paired  # noqa: F401, for study/pairs.py
 from wagegap.measures.panel import Panel, everyone_in, known
 from wagegap.measures.subtraction import Release, by_gender, release
 

@@ -150,10 +150,3 @@ def _judged(finding: Finding, tolerance: float, level: float) -> Finding:
     if np.isnan(finding.gap_pct):
         doubt = "too few"
     return replace(finding, status=OPEN, doubt=finding.doubt or doubt)
-
-
-def verdict(low: float, high: float, tolerance: float) -> str:
-    """Of one 95% interval alone. For study/pairs.py, until it uses measures.paired."""
-    if -tolerance <= low and high <= tolerance:
-        return CLEAR
-    return FOUND if low > 0 or high < 0 else OPEN
