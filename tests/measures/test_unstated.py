@@ -71,7 +71,7 @@ def test_the_regression_agrees_with_scikit_learn():
     target = np.log(vacancies["pay"].to_numpy())
     target = target - target.mean()
     theirs = Ridge(unstated_model.PENALTY, fit_intercept=False).fit(words.toarray(), target)
-    ours = words @ unstated_model._ridge(words, target)
+    ours = words @ unstated_model._ridge(words, target[:, None])[:, 0]
     assert ours == pytest.approx(theirs.predict(words.toarray()), abs=0.01)
 
 

@@ -21,6 +21,7 @@ from wagegap.measures.unstated_model import DRAWS
 
 UNCHECKED_ERROR = 0.35  # in log pay, taken for a board's estimate when nothing can check it
 ANOTHER_UNIT = 3.5  # times stated pay: a month has over four weeks, and a day eight hours
+SMALL_SHIFT = 0.05  # in log pay: not worth a second regression to share it out
 ERROR_COLUMNS = [f"pay_error:{draw}" for draw in range(DRAWS)]
 
 
@@ -67,8 +68,8 @@ def estimate_pay(
         return result
 
     shift = hiding_shift(vacancies, modelled, stated, model_check)
-    shifted = modelled
-    if from_model.any():
+    shifted = modelled * np.exp(shift)
+    if from_model.any() and abs(shift) > SMALL_SHIFT:
         chance = unstated_model.chance_hidden(words, stated, rng)
         shifted = modelled * np.exp(shift * selection(chance) / selection(1 - stated.mean()))
     filled = np.select([from_board, from_model], [boards, shifted], pay)

@@ -73,12 +73,14 @@ def hiding_shift(
 
 
 def selection(chance: np.ndarray | np.floating) -> np.ndarray:
-    """How far hidden and stated pay lie apart for the same words, in Heckman's selection model.
+    """How far apart hidden and stated pay lie for the same words, up to a factor.
 
-    They lie furthest apart where nearly all hide their pay, or nearly none.
+    In Heckman's selection model they lie furthest apart where nearly all hide their pay, or nearly
+    none. In a logistic one the distance is constant. We cannot tell which holds, and go halfway.
     """
     chance = np.clip(chance, 0.005, 0.995)
-    return np.exp(-(ndtri(chance) ** 2) / 2) / (chance * (1 - chance))
+    heckman = np.exp(-(ndtri(chance) ** 2) / 2) / (chance * (1 - chance))
+    return np.sqrt(heckman)
 
 
 def audiences(

@@ -14,6 +14,7 @@ DRAWS = 32
 MOST_LEARNT = 50_000  # vacancies to learn from: more add time and little accuracy
 TEXT_LENGTH = 400  # characters: the opening says what the job is
 PENALTY = 1.0
+TOLERANCE = 0.005  # of the first gradient: closer fits predict no better
 TOP = 10  # places of a list that count as each other's neighbours
 FEW = 3  # neighbours or viewers: a mean over so few counts half
 AMOUNT = re.compile(r"\d\d")
@@ -55,18 +56,51 @@ def _tfidf(*views: Words) -> sparse.csr_array:
     return sparse.diags_array(1 / np.maximum(length, 1)) @ weighted
 
 
-def _ridge(words: sparse.csr_array, target: np.ndarray) -> np.ndarray:
-    """The weights, for a target whose mean is zero."""
-    from scipy.sparse.linalg import lsmr  # slow to import, and most audits never come here
+def _ridge(
+    words: sparse.csr_array, targets: np.ndarray, counted: np.ndarray | int = 1
+) -> np.ndarray:
+    """The weights for each column of `targets`, fitted on the rows that are `counted` for it.
 
-    if not words.nnz:
-        return np.zeros(words.shape[1])
-    return lsmr(words, target, damp=np.sqrt(PENALTY), atol=1e-3, btol=1e-3)[0]
+    These are conjugate gradients. Libraries solve one column at a time, several times as slowly.
+    """
+    words = words.astype(np.float32)
+    transposed = words.T.tocsr()
+    residual = transposed @ (targets * counted).astype(np.float32)
+    weights = np.zeros_like(residual)
+    direction = residual.copy()
+    size = _dot(residual, residual)
+    small_enough = TOLERANCE**2 * size + 1e-12
+    while (size > small_enough).any():
+        image = transposed @ (words @ direction * counted) + PENALTY * direction
+        step = size / _dot(direction, image)
+        weights += step * direction
+        residual -= step * image
+        previous = size
+        size = _dot(residual, residual)
+        direction *= size / previous
+        direction += residual
+    return weights
 
 
-def folds(stated: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
+def _dot(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """Column by column, and never quite zero."""
+    return np.einsum("ij,ij->j", left, right) + np.float32(1e-30)
+
+
+def _held_out(words: sparse.csr_array, target: np.ndarray, parts: list[np.ndarray]) -> np.ndarray:
+    """Each row's prediction: by the fit that left its part out, or else by the mean of the fits."""
+    rows = np.concatenate(parts)
+    fold = np.repeat(np.arange(FOLDS), [len(part) for part in parts])
+    weights = _ridge(words[rows], target[rows, None], fold[:, None] != np.arange(FOLDS))
+    predictions = words @ weights
+    predicted = predictions.mean(axis=1)
+    predicted[rows] = predictions[rows, fold]
+    return predicted
+
+
+def folds(usable: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
     """The rows to learn from, in random parts of equal size."""
-    rows = rng.permutation(np.flatnonzero(stated))
+    rows = rng.permutation(np.flatnonzero(usable))
     return np.array_split(rows[:MOST_LEARNT], FOLDS)
 
 
@@ -83,13 +117,7 @@ def modelled_pay(
     """
     learnt = np.concatenate(parts)
     log_pay = np.log(pay) - np.log(pay[learnt]).mean()
-    weights = []
-    for held_out in parts:
-        training = np.setdiff1d(learnt, held_out, assume_unique=True)
-        weights.append(_ridge(words[training], log_pay[training]))
-    by_words = words @ np.mean(weights, axis=0)
-    for held_out, own in zip(parts, weights, strict=True):
-        by_words[held_out] = words[held_out] @ own
+    by_words = _held_out(words, log_pay, parts)
 
     # A ranker knows more of a vacancy than its words, and shows that by the company it puts it in.
     # The held-out vacancies say how far to trust each clue.
@@ -139,13 +167,8 @@ def chance_hidden(
 ) -> np.ndarray:
     """How likely each vacancy is to state no pay, judged by other vacancies with its words."""
     hidden = (~stated).astype(float)
-    chance = np.full(len(hidden), hidden.mean())
-    fold = rng.integers(FOLDS, size=len(hidden))
-    for held_out in range(FOLDS):
-        training = rng.permutation(np.flatnonzero(fold != held_out))[:MOST_LEARNT]
-        weights = _ridge(words[training], hidden[training] - hidden.mean())
-        chance[fold == held_out] += words[fold == held_out] @ weights
-    return chance
+    parts = folds(np.ones(len(hidden), bool), rng)
+    return hidden.mean() + _held_out(words, hidden - hidden.mean(), parts)
 
 
 def error_draws(
@@ -157,14 +180,15 @@ def error_draws(
     fit got wrong. So vacancies with the same words err together, and most of all where few of
     them state pay.
     """
-    held_out, training = parts[0], np.concatenate(parts[1:])
-    training_words = words[training]
-    wanted_words = words[np.concatenate([held_out, rows])]
-    errors = np.empty((DRAWS, wanted_words.shape[0]), np.float32)
-    for draw in range(DRAWS):
-        weights = rng.standard_normal(words.shape[1]) / np.sqrt(PENALTY)
-        made_up = training_words @ weights + rng.standard_normal(len(training))
-        missed = weights - _ridge(training_words, made_up)
-        errors[draw] = wanted_words @ missed + rng.standard_normal(wanted_words.shape[0])
-    known, unknown = np.split(errors, [len(held_out)], axis=1)
-    return unknown / known.std() if len(held_out) else unknown / unknown.std()
+    held_out = parts[0]
+    training = words[np.concatenate(parts[1:])]
+    wanted = words[np.concatenate([held_out, rows])].astype(np.float32)
+
+    def noise(size: int) -> np.ndarray:
+        return rng.standard_normal((size, DRAWS), np.float32)
+
+    weights = noise(words.shape[1]) / PENALTY**0.5
+    made_up = training @ weights + noise(training.shape[0])
+    errors = wanted @ (weights - _ridge(training, made_up)) + noise(wanted.shape[0])
+    known, unknown = np.split(errors, [len(held_out)])
+    return unknown.T / (known.std() if len(held_out) else unknown.std())
