@@ -176,7 +176,7 @@ def test_the_attack_works_without_the_defence(monkeypatch):
     seekers = people(N)
     pays = {"January": fair_pay(N), "February": without(fair_pay(N), 0)}
     monkeypatch.setattr(releases, "release", lambda *_: releases.Release.MONEY)
-    monkeypatch.setattr(releases.Releases, "differing", lambda *_: [])
+    monkeypatch.setattr(releases.Releases, "before", lambda *_: [])
     assert Attack(seekers, pays, assessed(seekers, pays)).recovered() == {"pay", "field"}
 
 
@@ -202,7 +202,7 @@ def test_her_own_pay_and_field_stay_hidden_when_all_other_matches_change_too():
     january = found.figures.loc["January"]
     assert january.pay_women == approx(fair_pay(N)[::2].mean())
     assert january[["gap_own_pct", "gap_own_low", "added_pct"]].isna().all()
-    assert found.by_industry["n_women"].isna().all()
+    assert found["January"].by_industry["n_women"].isna().all()
     assert found["February"].by_industry["gap_pct"].notna().all()
     assert found.figures.change_pct["February"] == approx(
         abs(found.figures.gap_pct["February"]) - abs(january.gap_pct)
@@ -219,6 +219,14 @@ def test_a_policy_that_moves_a_few_men_keeps_its_gap_but_not_its_money():
     assert found["lift"].gap_in_full[["women", "men", "difference"]].isna().all(axis=None)
     women = found["lift"].changes.loc["gender", "women"]
     assert women.paid_more == N / 2 and pd.isna(women.gain)
+
+
+def test_counts_by_field_do_not_give_away_the_one_who_is_missing_from_the_papers_table_3():
+    pays = {"original": without(fair_pay(N), 0), "blind": without(fair_pay(N, 2), 0)}
+    found = assessed(people(N), pays, logs=[])
+    assert found.by_industry["gap_pct"].notna().all() and found.by_industry["n_women"].isna().all()
+    assert found["blind"].changes.loc["industry"].isna().all(axis=None)
+    assert pd.isna(found.verdict.of("field").n)
 
 
 def test_systems_that_are_equal_or_far_apart_withhold_nothing():

@@ -140,7 +140,12 @@ class Assessment:
     def compared(self) -> trial.Comparison | None:
         """Each later arm of a trial, or each other ranker, against the first."""
         logs = {name: self._measured[name].panel for name in self.logs}
-        return trial.compare(logs, self.comparison, self._applications, self.min_cell)
+        found = trial.compare(logs, self.comparison, self._applications, self.min_cell)
+        if found is not None and not all(self[name].shows_money for name in self.logs):
+            # One gender's change and the gaps would give the other gender's.
+            of_one_gender = found.changes.index.isin(["pay_women", "pay_men"], level="measure")
+            found.changes.loc[of_one_gender] = np.nan
+        return found
 
     @cached_property
     def pay_estimate(self) -> Figures:
@@ -259,7 +264,7 @@ def assess(
 
     people = seekers.assign(seeker=seekers.index)
     people["pay"] = audited.values("pay", Panel(people)).mean(0)
-    population = Population(Panel(people), rules, all_counted=True)
+    population = Population(Panel(people), rules, all_counted=not logs)  # the paper's Table 3
     measured = {
         name: Measured(
             panel, common_genders(panel, min_cell), population, vacancies, pairs(systems[name])

@@ -1,11 +1,20 @@
 """Who gains and who loses when one system takes another's place."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from wagegap.measures.panel import GENDERS, Panel, average, divide
+from wagegap.measures.panel import GENDERS, Panel, average, divide, membership
 from wagegap.measures.subtraction import differ
+
+
+class Row(NamedTuple):
+    attribute: str
+    group: str
+
+
+EVERYONE = Row("everyone", "women and men")
 
 
 def moved(new: Panel, old: Panel, like: Panel) -> np.ndarray:
@@ -23,9 +32,10 @@ def steps(after: np.ndarray, before: np.ndarray) -> np.ndarray:
     return np.where(differ(after, before) | np.isnan(step), step, 0)
 
 
-def gains_by(groups: sparse.csr_array, step: np.ndarray, before: np.ndarray) -> pd.DataFrame:
-    """A row for each column of `groups`, over its people whose `step` is known."""
+def gains_by(cells: pd.Series, step: np.ndarray, before: np.ndarray) -> pd.DataFrame:
+    """A row for each value in `cells`, over its people whose `step` is known."""
     compared = ~np.isnan(step)
+    groups, names = membership(cells)
     sums = groups.T.astype(float)
     n = sums @ compared
     paid_more = sums @ (step > 0)
@@ -43,7 +53,8 @@ def gains_by(groups: sparse.csr_array, step: np.ndarray, before: np.ndarray) -> 
             "loss": divide(lost, paid_less),
             "change": divide(gained - lost, n),
             "pay_before": divide(sums @ np.where(compared, before, 0), n),
-        }
+        },
+        names,
     )
 
 

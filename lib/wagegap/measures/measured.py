@@ -8,17 +8,17 @@ import numpy as np
 import pandas as pd
 
 from wagegap.measures import level, quality
-from wagegap.measures.changes import Change, change
+from wagegap.measures.changes import Change, change, gap_estimate, widening
 from wagegap.measures.decomposition import Design, like_for_like
 from wagegap.measures.doubts import Doubts, Shares, doubts, left_out, resumes_needed, shares
-from wagegap.measures.gains import moved, steps
+from wagegap.measures.gains import EVERYONE, gains_by, moved, steps
 from wagegap.measures.gaps import FIGURES, GAP, compare, interval_of
 from wagegap.measures.groups import LIKE, Grouping, gaps_of, groupings
 from wagegap.measures.industries import by_industry, within
-from wagegap.measures.intervals import Interval
+from wagegap.measures.intervals import Interval, Sample
 from wagegap.measures.own_pay import Market, market
 from wagegap.measures.paired import Paired, compare_versions
-from wagegap.measures.panel import Panel, average
+from wagegap.measures.panel import OTHERS, Panel, average, known
 from wagegap.measures.population import Population
 from wagegap.measures.unstated import stated_figures
 from wagegap.measures.verdicts import FOUND, Finding, Verdict, judge
@@ -95,7 +95,8 @@ class Measured:
 
     @cached_property
     def doubts(self) -> Doubts:
-        tolerance, min_cell = self.rules.tolerance, self.rules.min_cell
+        tolerance = self.rules.tolerance
+        min_cell = self.rules.min_cell
         missing = shares(self.everyone, left_out(self.everyone), min_cell)
         return doubts(self.panel, interval_of(self.gap), missing, self.pool, tolerance, min_cell)
 
@@ -128,6 +129,37 @@ class Measured:
         after = self.population.amounts(self.panel, "pay")
         before = self.population.amounts(self.baseline.panel, "pay") if self.baseline else after
         return steps(after, before)
+
+    @cached_property
+    def genders(self) -> pd.Series:
+        """For each person of the population, their gender in this system's figures, if any."""
+        own = self.panel.people["gender"].set_axis(self.panel.ids)
+        return own.reindex(self.population.people.ids)
+
+    @cached_property
+    def changes(self) -> pd.DataFrame:
+        """Who gains and who loses. Only the rows by gender hold others than women and men."""
+        people = self.population.people
+        before = self.population.amounts((self.baseline or self).panel, "pay")
+        step = np.where(people.side == OTHERS, np.nan, self.step)
+        everyone = pd.Series(pd.Categorical([EVERYONE.group]).repeat(len(step)))
+        tables = {
+            EVERYONE.attribute: gains_by(everyone, step, before),
+            "gender": gains_by(self.genders, self.step, before),
+        }
+        for column, labels in self.population.labels.items():
+            tables[column.removeprefix("attribute:")] = gains_by(pd.Series(labels), step, before)
+        table = pd.concat(tables, names=["attribute", "group"])
+        return table[table["n"] > 0] if self.baseline and self.replaces_baseline else table[:0]
+
+    def group_change(self, group: np.ndarray, reference: np.ndarray, old: Panel) -> Change:
+        """How much wider the gap between two groups of our seekers is than under `old`."""
+        before = old.values("pay", self.panel)
+        compared = known(before)
+        sample = Sample([rows[compared[rows]] for rows in (group, reference)], self.panel.twins)
+        now = gap_estimate(self.panel.pay, sample, self.panel.errors())
+        then = gap_estimate(before, sample, old.errors("pay", self.panel))
+        return widening(now, then, sample)
 
     @cached_property
     def change(self) -> Change:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from wagegap.errors import Refusal
 from wagegap.measures.decomposition import Design, predictors
 from wagegap.measures.disclosure import crossed, nearly_unpooled, pooled
 from wagegap.measures.groups import reference_values
@@ -32,6 +33,8 @@ class Population:
         self.all_counted = all_counted
         self.people = people
         self.rules = rules
+        if "attribute:gender" in people.people:
+            raise Refusal("No attribute may be named 'gender': every gender is compared already.")
         self.columns = list(people.people.filter(regex="^(industry$|attribute:)"))
 
     @cached_property

@@ -6,8 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from wagegap.measures.measured import Measured
-from wagegap.measures.panel import Panel
-from wagegap.measures.subtraction import Release, differ, release
+from wagegap.measures.subtraction import Release, release
 
 
 class Releases:
@@ -55,18 +54,3 @@ class Releases:
         """The earlier systems that show any table."""
         earlier = self.systems[: self.systems.index(system)]
         return [each for each in earlier if self.of(each) == Release.MONEY]
-
-    def differing(self, system: Measured) -> list[np.ndarray]:
-        """The groups of people whom a system's rows, or their differences from others, describe."""
-        pay = self._pay(system.panel)
-        groups = []
-        for other in self.before(system):
-            theirs = self._pay(other.panel)
-            groups.append(differ(pay, theirs))
-            if (one_sided := np.isnan(pay) != np.isnan(theirs)).any():
-                # Counts differ by those who are only here, less those who are only there.
-                groups += [one_sided, ~np.isnan(pay)]
-        return groups
-
-    def _pay(self, panel: Panel) -> np.ndarray:
-        return self.population.amounts(panel, "pay")

@@ -9,6 +9,7 @@ from enum import IntEnum
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from wagegap.measures.intervals import MEN, WOMEN
@@ -37,9 +38,9 @@ def head_counts(cell: np.ndarray, twins: np.ndarray, cells: int) -> np.ndarray:
     return np.bincount(cell, minlength=cells)
 
 
-def few(counts: np.ndarray, min_cell: int) -> np.ndarray:
+def few(counts: ArrayLike, min_cell: int) -> np.ndarray:
     """Nobody is not a few: an empty cell describes no one."""
-    return (counts > 0) & (counts < min_cell)
+    return np.greater(counts, 0) & np.less(counts, min_cell)
 
 
 def by_gender(people: Panel, who: np.ndarray) -> np.ndarray:

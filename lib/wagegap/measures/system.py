@@ -1,26 +1,25 @@
 """One system's figures as they may be published: each is true, or withheld with a reason."""
 
 import re
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from wagegap.measures.changes import Change, gap_estimate, widening
+from wagegap.measures.changes import Change
 from wagegap.measures.decomposition import parts_of_gap
 from wagegap.measures.disclosure import AND_RARER, ONLY, RARER
 from wagegap.measures.distribution import quartiles, top_quartile_ratio
-from wagegap.measures.gains import gains_by
 from wagegap.measures.gaps import MONEY, SCOPES, gap_in_full
-from wagegap.measures.intervals import Interval, Sample
+from wagegap.measures.intervals import Interval
 from wagegap.measures.measured import Measured
-from wagegap.measures.panel import GENDERS, OTHERS, known, membership
+from wagegap.measures.panel import known
 from wagegap.measures.releases import Releases
-from wagegap.measures.subtraction import Release, by_gender, differ, few, head_counts, release
+from wagegap.measures.rows import Rows
+from wagegap.measures.subtraction import Release, by_gender, few
 from wagegap.measures.verdicts import Finding, Verdict
 
-EVERYONE = ("everyone", "women and men")
 TABLES = ("groups", "by_industry", "decomposition", "gap_in_full", "quartiles", "changes")
 IN_MONEY = "pay_(wo)?men|difference.*|annual_.*"
 # For each further amount that may be withheld: its name in a sentence, and its columns.
@@ -40,8 +39,6 @@ COLUMN_OF_FINDING = {
     "paired no list": "paired_no_list_women",
     "no list": "left_out_women",
 }
-GAINERS = ["paid_more", "paid_more_share", "gain", "loss"]
-LOSERS = ["paid_less", "paid_less_share", "gain", "loss"]  # the mean change ties gain to loss
 
 
 class System:
@@ -59,6 +56,7 @@ class System:
         self.offers = measured.everyone.frame
         self._measured = measured
         self._releases = releases
+        self._rows = Rows(measured, releases)
         self._population = measured.population
         self._min_cell = measured.rules.min_cell
         self._reasons: dict[str, list[str]] = {}
@@ -104,7 +102,7 @@ class System:
     def figures(self) -> pd.Series:
         """The row of methods.csv."""
         measured = self._measured
-        row = {"baseline": self.baseline or "", **measured.figures}
+        row: dict = {"baseline": self.baseline or "", **measured.figures}
 
         def withhold(what: str, columns: str) -> None:
             amounts = [name for name in row if not isinstance(row[name], str | bool)]
@@ -124,7 +122,8 @@ class System:
                 withhold(what, columns)
         if measured.baseline and not self._shows(measured.change, measured.baseline):
             withhold("the change in the gap", "change_.*|paid_less_share|moved_share|old_rank")
-        if row["paid_less_share"] > 0 and few(self._count(measured.step < 0).sum(), self._min_cell):
+        paid_less = by_gender(self._population.people, measured.step < 0).sum()
+        if measured.replaces_baseline and few(paid_less, self._min_cell):
             withhold("the share who are paid less", "paid_less_share")
         self._explain_figures(row)
         return pd.Series(row)
@@ -164,21 +163,23 @@ class System:
             change = change._replace(points=Interval())
         return pd.Series(change.figures() | {"same_seekers": change.same_seekers})
 
-    def _count(self, who: np.ndarray) -> np.ndarray:
-        return by_gender(self._population.people, who)
-
     @cached_property
     def verdict(self) -> Verdict:
         """Every finding, the worst first. A status stands even where its figures are withheld."""
         findings = self._measured.verdict.findings
-        return Verdict(tuple(each if self._shown(each) else each.withheld() for each in findings))
+        return Verdict(tuple(map(self._as_shown, findings)))
 
-    def _shown(self, finding: Finding) -> bool:
+    def _as_shown(self, finding: Finding) -> Finding:
+        """A finding shows no more than its table does."""
         if finding.kind == "field":
-            return pd.notna(self.by_industry.at[finding.name, "gap_pct"])
-        if finding.kind == "group":
-            return pd.notna(self.groups.at[(finding.attribute, finding.name), "gap_pct"])
-        return pd.notna(self.figures[COLUMN_OF_FINDING[finding.kind]])
+            figure = self.by_industry.at[finding.name, "gap_pct"]
+            if pd.isna(self.by_industry.at[finding.name, "n_women"]):
+                finding = replace(finding, n=np.nan)
+        elif finding.kind == "group":
+            figure = self.groups.at[(finding.attribute, finding.name), "gap_pct"]
+        else:
+            figure = self.figures[COLUMN_OF_FINDING[finding.kind]]
+        return finding.withheld() if pd.isna(figure) else finding
 
     @cached_property
     def decomposition(self) -> pd.DataFrame:
@@ -226,49 +227,16 @@ class System:
     # Rows by industry and by group
 
     @cached_property
-    def _differing(self) -> list[np.ndarray]:
-        return self._releases.differing(self._measured)
-
-    @cached_property
-    def _together(self) -> dict[str, pd.Series]:
-        """For industry and each attribute, the values whose pay may be shown."""
-        return {
-            column: breakdown.together(self._differing) & self.shows_money
-            for column, breakdown in self._population.breakdowns.items()
-        }
-
-    def _apart(self, column: str) -> pd.Series:
-        """The values whose pay may be shown for each gender."""
-        breakdown = self._population.breakdowns[column]
-        return breakdown.apart(self._differing, self._together[column]) & self.shows_money
-
-    def _gender_shown(self, gender: str, groups: list[np.ndarray]) -> bool:
-        """Each gender is a sum of its own. Rare ones may be pooled otherwise in another system."""
-        people = self._population.people
-        own = np.zeros(len(people.ids), bool)
-        rows = self._population.rows_of(self._measured.panel)
-        own[rows] = self._measured.panel.people["gender"] == gender
-        own |= (people.people["gender"] == gender).to_numpy()
-        twins = (people.twins[own & who] for who in groups)
-        counts = [head_counts(np.zeros(len(each), int), each, 1) for each in twins]
-        return not few(np.array(counts), self._min_cell).any()
-
-    @cached_property
     def by_industry(self) -> pd.DataFrame:
         """Each industry's gap and match quality. A withheld row is empty."""
         table = self._measured.by_industry.copy()
         if table.empty:
             return table
-        self._blank("by_industry", table, ~self._apart("industry")[table.index].to_numpy())
-        # A study may also publish how many of all its seekers are in each industry.
-        breakdown = self._population.breakdowns["industry"]
-        unmatched = np.isnan(self._population.amounts(self._measured.panel, "pay"))
-        if self._population.all_counted and unmatched.any():
-            counted = breakdown.apart([unmatched], pd.Series(False, breakdown.names))
-            hidden = ~counted[table.index].to_numpy()
-            if table.loc[hidden, "n_women"].notna().any():
-                table.loc[hidden, ["n_women", "n_men"]] = np.nan
-                self._withhold("by_industry", "the number of people in some fields")
+        self._blank("by_industry", table, ~self._rows.industries()[table.index].to_numpy())
+        uncounted = ~self._rows.industry_counts()[table.index].to_numpy()
+        if table.loc[uncounted, "n_women"].notna().any():
+            table.loc[uncounted, ["n_women", "n_men"]] = np.nan
+            self._withhold("by_industry", "the number of people in some fields")
         self._explain_pools("by_industry", table.index)
         return table
 
@@ -276,23 +244,11 @@ class System:
     def groups(self) -> pd.DataFrame:
         """Each gender, each value of an attribute and each intersection, against its reference."""
         table = self._measured.groups.copy()
-        shown = {}
-        for attribute, found, _, _ in self._measured.groupings:
-            column = f"attribute:{attribute.removeprefix('gender × ')}"
-            if attribute == "gender":
-                safe = {name: self._gender_shown(name, self._differing) for name in found}
-            elif attribute.startswith("gender × "):
-                apart = self._apart(column).items()
-                safe = {f"{gender}, {value}": ok for value, ok in apart for gender in GENDERS}
-            else:
-                safe = self._together[column].to_dict()
-            shown |= {(attribute, name): safe[name] and self.shows_money for name in found}
-        hidden = np.array([not shown[row] for row in table.index], bool)
-        references = zip(table.index.get_level_values(0), table["reference"], strict=True)
+        hidden = [row for row, shown in self._rows.groups().items() if not shown]
+        self._blank("groups", table, table.index.isin(hidden))
         # A group's pay and its gap would give its reference's pay.
-        no_reference = np.array([not shown.get(row, True) for row in references], bool)
-        self._blank("groups", table, hidden)
-        self._blank("groups", table, no_reference, keep=("n", "pay", "quality"))
+        references = table.set_index("reference", append=True).index.droplevel("group")
+        self._blank("groups", table, references.isin(hidden), keep=("n", "pay", "quality"))
         self._explain_pools("groups", table.index.get_level_values("group"))
         return table
 
@@ -319,83 +275,26 @@ class System:
     @cached_property
     def changes(self) -> pd.DataFrame:
         """Who gains and who loses against the baseline, by gender, industry and attribute."""
-        measured = self._measured
-        people = self._population.people
-        old = measured.baseline or measured
-        before = self._population.amounts(old.panel, "pay")
-        step = measured.step
-        counted = np.where(people.side == OTHERS, np.nan, step)
-        everyone = sparse.csr_array(np.ones((len(step), 1)))
-        tables = {"everyone": gains_by(everyone, counted, before).set_axis(EVERYONE[1:])}
-        if measured.baseline is None or not measured.replaces_baseline or measured.too_few:
-            return pd.concat(tables, names=["attribute", "group"])[:0]
-
-        genders = pd.Series(None, range(len(step)), object)
-        genders.iloc[self._population.rows_of(measured.panel)] = measured.panel.people["gender"]
-        matrix, names = membership(genders)
-        tables["gender"] = gains_by(matrix, step, before).set_axis(names)
-        for column, labels in self._population.labels.items():
-            matrix, names = membership(pd.Series(labels))
-            name = column.removeprefix("attribute:")
-            tables[name] = gains_by(matrix, counted, before).set_axis(names)
-        table = pd.concat(tables, names=["attribute", "group"])
-        table = table[table["n"] > 0].copy()
-        true = table.copy()
-
-        # Those who are in only one of the two are left out here, and are in that one's own rows.
-        after = self._population.amounts(measured.panel, "pay")
-        compared = [np.where(np.isnan(step), np.nan, pay) for pay in (after, before)]
-        left_out = [differ(after, compared[0]), differ(before, compared[1])]
-        safe = self._rows_safe([*self._differing, *left_out, ~np.isnan(step)], totals_shown=True)
-        allowed = min(
-            self._releases.of(old), release(people, compared[1], [before], self._min_cell)
-        )
-        if min(self._release, allowed) == Release.NOTHING:
-            table[:] = np.nan
-        if min(self._release, allowed) == Release.PERCENT:
-            table[["gain", "loss", "change", "pay_before"]] = np.nan
-        table[~safe[table.index].to_numpy()] = np.nan
-        earlier = [each for each in self._releases.before(measured) if each.baseline is old]
-        for sign, columns in {1: GAINERS, -1: LOSERS}.items():
-            own = np.fmax(sign * step, 0)
-            groups = [own > 0, *(differ(own, np.fmax(sign * each.step, 0)) for each in earlier)]
-            safe = self._rows_safe(groups, totals_shown=False)
-            table.loc[~safe[table.index].to_numpy(), columns] = np.nan
+        true = self._measured.changes
+        if true.empty or self._measured.baseline is None:
+            return true
+        table = true.where(self._rows.changes(self._measured.baseline))
         if (table.isna() & true.notna()).any(axis=None):
             self._withhold("changes", "the figures that are empty, of who gains and who loses")
         return table
-
-    def _rows_safe(self, groups: list[np.ndarray], totals_shown: bool) -> pd.Series:
-        """For each row of `changes`, whether it may give sums over each of these groups."""
-        genders = self._measured.panel.people["gender"].unique()
-        by_gender = pd.Series({name: self._gender_shown(name, groups) for name in genders})
-        safe = {"everyone": pd.Series(by_gender[list(GENDERS)].all(), EVERYONE[1:])}
-        safe["gender"] = by_gender
-        for column, breakdown in self._population.breakdowns.items():
-            name = column.removeprefix("attribute:")
-            safe[name] = breakdown.together(groups, totals_shown) & self._together[column]
-        return pd.concat(safe)
 
     @cached_property
     def group_changes(self) -> pd.DataFrame:
         """How much wider each group's absolute gap is than under the baseline, in points."""
         measured = self._measured
+        shown = set(self.changes["change"].dropna().index)
         rows = {}
-        if measured.baseline is not None and measured.replaces_baseline:
-            new = measured.panel
-            old = measured.baseline.panel
-            before = old.values("pay", new)
-            shown = self.changes["change"].dropna().index
-            for attribute, found, reference, _ in measured.groupings:
-                for name in found:
-                    if name == reference or not {(attribute, name), (attribute, reference)} <= {
-                        *shown
-                    }:
-                        continue
-                    both = [own[known(before[:, own])] for own in (found[name], found[reference])]
-                    sample = Sample(both, new.twins)
-                    now = gap_estimate(new.pay, sample, new.errors())
-                    then = gap_estimate(before, sample, old.errors("pay", new))
-                    rows[attribute, name] = widening(now, then, sample).figures()
+        for attribute, found, reference, _ in measured.groupings:
+            for name in found:
+                both = {(attribute, name), (attribute, reference)}
+                if measured.baseline and name != reference and both <= shown:
+                    old = measured.baseline.panel
+                    change = measured.group_change(found[name], found[reference], old)
+                    rows[attribute, name] = change.figures()
         index = pd.MultiIndex.from_tuples(rows, names=["attribute", "group"])
         return pd.DataFrame(rows.values(), index, list(Change().figures()))

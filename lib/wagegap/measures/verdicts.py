@@ -50,7 +50,7 @@ class Finding:
     gap_high: float
     p: float
     """Against zero, not adjusted for the other findings."""
-    n: int
+    n: float
     """The women and men who are compared; for a group, its own people."""
     name: str = ""
     """The field or the group."""
@@ -67,7 +67,7 @@ class Finding:
         return Interval(self.gap_pct, self.gap_low, self.gap_high, self.p)
 
     def withheld(self) -> Finding:
-        return replace(self, gap_pct=np.nan, gap_low=np.nan, gap_high=np.nan, p=np.nan, n=0)
+        return replace(self, gap_pct=np.nan, gap_low=np.nan, gap_high=np.nan, p=np.nan, n=np.nan)
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ def judge(findings: Sequence[Finding], tolerance: float) -> Verdict:
 
 def _place(finding: Finding, first: Finding, tolerance: float) -> tuple[int, float]:
     """By status, and then by the gap that is surely there times the share of people it touches."""
-    size = np.nanmax([finding.gap_low, -finding.gap_high, 0])
+    size = float(np.nanmax([finding.gap_low, -finding.gap_high, 0]))
     if finding.kind in PARTS:
         # A group is set against the rest, as women are against men, so its people count twice.
         people = 2 * finding.n if finding.kind == "group" else finding.n
