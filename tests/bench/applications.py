@@ -3,7 +3,8 @@
     cd tests; python -m bench.applications [DRAWS] [careers|demo]
 
 A seeker looks at a place with a chance that falls with its rank, and then applies with a chance
-that is the vacancy's appeal to them. Both are known here, so the true share kept is too.
+that is the vacancy's appeal to them. People see 25 places, and a study
+keeps the first ten of a policy's. Both chances are known here, so the true share kept is too.
 """
 
 import sys
@@ -43,15 +44,18 @@ def behaviours(board):
 
 
 def bad_on_purpose(board, appeal):
-    """The least appealing vacancy first; where all are alike, the lists turned upside down."""
-    return boards.reordered(board.lists, 1e-9 * board.lists["rank"].to_numpy() - appeal)
+    """The least appealing of the first ten comes first; where all are alike, the tenth does."""
+    rank = board.lists["rank"].to_numpy()
+    return boards.reordered(board.lists, np.where(rank <= 10, 1e-9 * rank - appeal, -rank))
 
 
 def true_share(board, lists, appeal):
     pair = ["seeker", "vacancy"]
     appeals = board.lists[pair].assign(appeal=appeal)
     after = lists[[*pair, "rank"]].merge(appeals, on=pair)
-    return (attention(after["rank"]) @ after["appeal"]) / (attention(board.lists["rank"]) @ appeal)
+    top = (board.lists["rank"] <= lists["rank"].max()).to_numpy()
+    today = attention(board.lists["rank"])[top] @ appeal[top]
+    return attention(after["rank"]) @ after["appeal"] / today
 
 
 def simulate(board, policies, appeal, draws, seed=0):
@@ -79,10 +83,11 @@ def simulate(board, policies, appeal, draws, seed=0):
 
 if __name__ == "__main__":
     draws = int(sys.argv[1]) if len(sys.argv) > 1 else 40
-    board = boards.demo() if "demo" in sys.argv else boards.careers()
+    board = boards.demo(depth=25) if "demo" in sys.argv else boards.careers(depth=25)
     policies = boards.policies(board)
     tables = {}
     for name, appeal in behaviours(board).items():
         tried = policies | {"bad on purpose": bad_on_purpose(board, appeal)}
+        tried = {policy: lists[lists["rank"] <= 10] for policy, lists in tried.items()}
         tables[name] = simulate(board, tried, appeal, draws)
     print(pd.concat(tables).round(3).to_string())

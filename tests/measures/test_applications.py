@@ -86,6 +86,17 @@ def test_a_vacancy_shown_in_two_sessions_draws_one_application(board):
     assert row["applications_kept_low"] < truth < row["applications_kept_high"]
 
 
+def test_the_top_of_a_policy_may_draw_on_deeper_places(board):
+    appeal = behaviours(board)["higher pay"]
+    top = by_pay(board).query("rank <= 3")
+    today = board.lists.query("rank <= 3")
+    after, before = (attention(rows["rank"]) @ appeal[rows.index] for rows in (top, today))
+    sent = applied(board.lists, attention(board.lists["rank"]) * appeal)
+    row = applications_kept(board.lists, {"p": top}, sent).loc["p"]
+    assert row["applications_kept_low"] < after / before < row["applications_kept_high"]
+    assert applications_kept(today, {"p": top}, sent).loc["p", "applications_note"] == module.UNSEEN
+
+
 def test_a_score_that_repeats_the_rank_changes_nothing(board):
     sent = applied(board.lists, attention(board.lists["rank"]) * 0.15)
     policies = {"p": by_pay(board)}

@@ -34,7 +34,7 @@ def applications_kept(
 
     Args:
         source: The lists that people saw: `seeker`, `rank`, `vacancy` and any `score`.
-        policies: For each name, lists of the same seekers in another order.
+        policies: For each name, the same seekers' lists in another order, or the top of them.
         applications: `seeker` and `vacancy`.
 
     Returns:
@@ -139,11 +139,11 @@ def _kept(
 ) -> tuple[Interval, str]:
     """One policy's share, or why there is none."""
     shown = shown[shown["seeker"].isin(reranked["seeker"]) & (shown["rank"] <= model.ends[-1])]
-    before = model.exposure(shown)
+    got = model.exposure(shown)
+    # The policy's lists may be cut short, so the source is credited with as many places.
+    before = model.exposure(shown[shown["rank"] <= reranked["rank"].max()])
     after = model.exposure(reranked)
-    counted = before.any(axis=1)
-    count = counted.sum()
-    if count < FEWEST_APPLICATIONS:
+    if before.any(axis=1).sum() < FEWEST_APPLICATIONS:
         return Interval(), TOO_FEW
 
     attention = model.attention_at(reranked["rank"].to_numpy())
@@ -152,12 +152,15 @@ def _kept(
     if unseen > MOST_UNSEEN:
         return Interval(), UNSEEN
 
-    got = np.where(counted, before.sum(axis=1), np.inf)
-    weight = after.sum(axis=1) / got
-    kept = weight.sum() / count
+    # Each application stands for 1 / attention of appeal.
+    appeal = 1 / np.where(got.any(axis=1), got.sum(axis=1), np.inf)
+    today = appeal @ before.sum(axis=1)
+    kept = appeal @ after.sum(axis=1) / today
     # The estimate moves with each application, and with the attention that they all imply.
-    slope = (1 / got) @ (after - weight[:, None] * before) / count
-    influence = np.where(counted, weight - kept, 0) / count + model.influence @ slope
+    excess = (after - kept * before) * appeal[:, None] / today
+    own = excess.sum(axis=1)
+    slope = excess.sum(axis=0) - (own * appeal) @ got
+    influence = own + model.influence @ slope
     by_seeker = pd.Series(influence).groupby(pairs // MOST_VACANCIES).sum()
     # A vacancy that nobody saw counts as an ordinary one, and the interval allows for no appeal.
     kept += unseen
