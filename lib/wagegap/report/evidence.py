@@ -174,9 +174,9 @@ def _percent(row: pd.Series, name: str) -> str:
 
 def _estimated(quality: Mapping[str, Any]) -> str:
     sources = {
-        "model": "The estimates come from the vacancies' own words.",
+        "model": "A job's pay is estimated from its words, and from the jobs shown beside it.",
         "board": "The estimates are the board's own.",
-        "board and model": "The estimates are the board's own, or else come from the words.",
+        "board and model": "The estimates are the board's own, where it has one, and otherwise ours.",
     }
     text = sources[quality["source"]]
     left = quality["unstated_share"] - quality["estimated_share"]
@@ -188,7 +188,7 @@ def _how_well(quality: Mapping[str, Any]) -> str:
     sentences = []
     for source, name in {
         "board": "the board's estimate",
-        "model": "the estimate from words",
+        "model": "our estimate",
     }.items():
         r2 = quality[f"{source}_r2"]
         if pd.isna(r2):
@@ -226,13 +226,13 @@ def _policies(assessment: Assessment, column: str) -> pd.DataFrame:
     return rows.dropna(subset=column) if column in rows else rows.iloc[:0]
 
 
-def _kept_with_span(row: pd.Series) -> str:
+def _kept_with_span(row: pd.Series, unit: str = "%") -> str:
     if pd.isna(row["applications_kept"]):
         return MISSING
     kept, low, high = (
         number(100 * row[f"applications_kept{end}"], ".0f") for end in ("", "_low", "_high")
     )
-    return f"{kept}% ({low} to {high})"
+    return f"{kept}{unit} ({low} to {high})"
 
 
 def _applied(assessment: Assessment) -> Finding | None:
@@ -261,8 +261,8 @@ def _kept(assessment: Assessment) -> Finding | None:
     known = rows[rows["applications_note"] == ""]
     sentences = []
     if len(known):
-        shares = [f"{_kept_with_span(row)} under “{name}”" for name, row in known.iterrows()]
-        sentences.append(f"Of today's applications, we expect {listing(shares)}.")
+        shares = [f"{_kept_with_span(row, '')} under “{name}”" for name, row in known.iterrows()]
+        sentences.append(f"For every 100 applications today, we expect {listing(shares)}.")
     if losing := list(known.index[known["applications_kept_high"] < 1]):
         sentences.append(f"That is a clear loss under {_named(losing)}.")
     for note, why in WHY_NOT.items():
