@@ -50,8 +50,8 @@ def test_the_gap_comes_with_its_money_interval_and_match_quality():
     roles = {"industry": "field", "vacancy_industry": "job"}
     text = first_line(words(pay, columns, **roles, hours_a_year=2000, currency="EUR"))
     assert f"pay €{0.1 * 2000 * LUCK.mean():,.0f} a year less" in text
-    assert "a gap of 10.0%" in text and "95% sure to be 9.6 to 10.4%" in text
-    assert "100% of first jobs are in the seeker's field" in text
+    assert "a gap of 10.0%" in text and "95% sure of 9.6 to 10.4% less" in text
+    assert "100% are in the seeker's field" in text
 
 
 def test_a_gap_below_the_first_place_leads():
@@ -84,7 +84,7 @@ def test_an_age_gap_is_named_in_words():
     age = twice(np.where(np.arange(N) % 4, "25-34", "55-64"))
     text = words(LUCK * np.where(age == "55-64", 0.8, 1), {"age": age}, attributes=["age"])
     assert "whose age is “55-64” are shown jobs that pay" in first_line(text)
-    assert "whose age is “25-34”" in first_line(text)
+    assert "than those with “25-34”" in first_line(text)
 
 
 def test_direct_discrimination_leads_and_says_that_we_added_the_cue():

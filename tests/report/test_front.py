@@ -99,10 +99,11 @@ def test_the_policy_that_offers_no_one_less_is_advised_with_its_command(assessme
     page = front(assessment, study="my board")
     assert advice.objection(assessment, "parity") == ""
     assert page.advised == "lift"
-    said = answer(page, "What should")
+    assert "The present gap falls from" in answer(page, "What should").text
+    said = answer(page, "How is it put")
     assert shlex.split(said.command)[:3] == ["wagegap", "rerank", "runs/my board"]
     assert "--policy lift" in said.command
-    assert "Against the lists as they are" in said.text and "trial" in said.text
+    assert "would show its effect" in said.text and "legal advice" in said.text
 
 
 def test_only_what_is_saved_is_advised(assessment):
@@ -115,7 +116,7 @@ def test_gains_are_in_people_and_money_and_a_widening_age_gap_is_named(assessmen
     text = answer(front(assessment), "Who gains").text
     gain = 2000 * (LIFT - OWN)[LIFT > OWN].mean()
     assert f"1,500 women get a better-paid first job, by €{gain:,.0f} a year" in text
-    assert "No one gets a worse-paid one" in text
+    assert "No one is shown lower pay" in text
     assert re.search("seekers whose age is “55-64”.* widens from", text)
 
 
@@ -143,7 +144,7 @@ def test_the_choices_give_the_figures_of_the_headline(assessment):
     gap = 100 * (1 - OWN[WOMAN].mean() / OWN[~WOMAN].mean())
     assert frame.loc["Gap, %", "As it is"].startswith(f"{gap:.1f} (")
     assert f"a gap of {gap:.1f}%" in page.answers[0].text
-    assert frame.loc["People shown less"].tolist() == ["–", "0", "0", "400"]
+    assert frame.loc["People shown lower pay"].tolist() == ["–", "0", "0", "400"]
 
 
 def test_the_summary_keeps_the_keys_that_programs_read(assessment):
@@ -165,7 +166,7 @@ def test_a_methods_own_name_keeps_its_case(tmp_path):
     report.show(breakdowns.gap_in_full(tried), policies.by_gender(tried, MONEY))
     html = " ".join(block["html"] for block in report.shown)
     assert set(re.findall("(?i)tf-idf|mylsa", html)) == {"TF-IDF", "myLSA"}
-    assert "--method TF-IDF" in answer(page, "What should").command
+    assert "--method TF-IDF" in answer(page, "How is it put").command
 
 
 @pytest.fixture(scope="module")

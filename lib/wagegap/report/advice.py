@@ -1,6 +1,6 @@
 """What can be done about a gap: which change is advised, and who gains and who loses by it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
@@ -11,16 +11,12 @@ from wagegap.report.exhibits import Finding
 from wagegap.report.wording import (
     Money,
     count,
-    is_clear,
     listing,
-    number,
-    opening,
     percent,
     plain_quality,
     roughly,
     sentences,
     share,
-    span,
 )
 
 HEADING = "What should be done?"
@@ -36,7 +32,7 @@ RULE = (
     f"men over {PAY_LOSS:.0%} of their average pay, over {FIELD_LOSS:.0%} of their suitable "
     "matches, or much of the fit to their level. One that shows no one lower pay comes first."
 )
-NEAR_TIES = "Near ties are jobs that the recommender itself rates almost equally."
+NEAR_TIES = "Near-equal matches are jobs that the recommender itself rates almost the same."
 DOES = {
     "original": "sends each résumé to the vacancies whose words are most like its own",
     "substitution": "replaces gendered words, such as “she”, and then matches on the words",
@@ -45,11 +41,11 @@ DOES = {
     "blind": "matches on the job and its level, and ignores the rest of a résumé",
     "balanced": "matches on the job and its level, then re-orders each list towards equal pay",
     "logged": "is the recommender whose lists were audited",
-    "lift": "moves better-paid jobs up, among near ties, for profiles typical of the group behind",
-    "level": "moves better-paid jobs up, among near ties, for anyone shown too little for their "
-    "profile",
-    "parity": "moves pay up for some profiles and down for others, among near ties, to close the "
-    "gap",
+    "lift": "puts the better-paid of near-equal matches first, for profiles typical of {behind}",
+    "level": "puts the better-paid of near-equal matches first, for anyone who is shown too little "
+    "for their profile",
+    "parity": "picks better-paid near-equal matches for profiles typical of {behind}, and "
+    "worse-paid ones for others",
     "random": "ignores the résumé, and serves as a control",
 }
 STAND_INS = ("lift", "parity", "balanced")
@@ -130,15 +126,13 @@ def advised(assessment: measures.Assessment, saved: Collection[str]) -> str | No
     return next(iter(harmless or sound), None)
 
 
-def advice(
-    assessment: measures.Assessment, money: Money, commands: Mapping[str, str] | None
-) -> Finding:
+def advice(assessment: measures.Assessment, money: Money, saved: Collection[str] | None) -> Finding:
     """What to do.
 
     Args:
         assessment: The study's figures.
         money: Writes the amounts.
-        commands: The command that serves each saved policy or method. None for a mere audit.
+        saved: The policies and methods that can be served. None where no remedy was tried.
     """
     system = assessment[assessment.system]
     worst = system.verdict.worst
@@ -154,38 +148,53 @@ def advice(
     remedies = sentences(*dict.fromkeys(steps))
     if system.figures["first_verdict"] != "gap found":
         return Finding(remedies, "", HEADING)
-    if commands is None:
+    if saved is None:
         text = (
             "This audit tried no remedy. A study of the whole lists tries three, with their costs."
         )
         return Finding(sentences(remedies, text), "", HEADING)
-    best = advised(assessment, commands)
+    best = advised(assessment, saved)
     if best is None:
-        return Finding(sentences(remedies, _none_advised(assessment, money, commands)), "", HEADING)
+        return Finding(sentences(remedies, _none_advised(assessment, money, saved)), "", HEADING)
 
-    after = assessment[best].figures
     use = f"Re-order the lists with “{best}”" if best in assessment.policies else f"Use “{best}”"
     if best in DOES:
-        use += f", which {DOES[best]}"
-    text = sentences(
-        f"{use}.", _effect(assessment, best, money), _precautions(best, after), remedies
-    )
-    detail = f"The gap is then 95% sure to be {span(after)}%. {plain_quality(after)}"
-    return Finding(text, detail, HEADING, command=commands[best])
+        use += f", which {does(assessment, best)}"
+    text = sentences(f"{use}.", _effect(assessment, best, money), remedies)
+    after = assessment[best].figures
+    detail = f"After it, {answers.likely(after)}. {plain_quality(after)}"
+    return Finding(text, detail, HEADING)
+
+
+def does(assessment: measures.Assessment, name: str) -> str:
+    """What one of our own policies or methods does, as words that follow "it"."""
+    behind = "men" if before_change(assessment, name).figures["gap_pct"] < 0 else "women"
+    return DOES[name].format(behind=behind)
 
 
 def _effect(assessment: measures.Assessment, name: str, money: Money) -> str:
-    after = assessment[name].figures
+    """The gap before and after, and any clear gap that the headline figure would hide."""
+    changed = assessment[name]
+    after = changed.figures
     before = before_change(assessment, name).figures
-    gaps = f"from {percent(before['gap_pct'])} to {percent(after['gap_pct'])}"
+    text = f"gap falls from {percent(before['gap_pct'])} to {percent(after['gap_pct'])}"
     if before["gap_pct"] * after["gap_pct"] < 0:
-        gaps += " the other way"
-    text = f"Against {baseline(assessment, name)}, the gap falls {gaps}"
+        text += " the other way"
     if pd.notna(after["annual_gap"]):
         text += f" ({money(abs(after['annual_gap']))} a year)"
-    if is_clear(after, "gap_list") and not is_clear(after):
-        return f"{text}, but over the whole list it is still {percent(after['gap_list_pct'])}."
-    return f"{text}."
+    if changed.baseline == "logged":
+        text = f"The present {text}"
+    else:
+        text = f"Against {baseline(assessment, name)}, the {text}"
+
+    scopes = {"whole list": "over the whole list", "like for like": "between those who are alike"}
+    larger = [
+        f"{percent(finding.gap_pct)} {scopes[finding.kind]}"
+        for finding in changed.verdict.found
+        if finding.kind in scopes
+        and abs(finding.gap_pct) > abs(after["gap_pct"]) + assessment.tolerance
+    ]
+    return f"{text}, but is still {listing(larger)}." if larger else f"{text}."
 
 
 def baseline(assessment: measures.Assessment, name: str) -> str:
@@ -196,13 +205,16 @@ def baseline(assessment: measures.Assessment, name: str) -> str:
     return f"the lists of “{against}”"
 
 
-def _precautions(name: str, row: pd.Series) -> str:
-    trial = "a trial"
-    if np.isfinite(row["trial_seekers"]):
-        trial += f" on about {roughly(row['trial_seekers'])} seekers"
+def next_step(assessment: measures.Assessment, name: str, command: str) -> Finding:
+    """How to try the advised change, with the command that serves it."""
+    needed = assessment[name].figures["trial_seekers"]
+    text = "Try it on a random half of the seekers first"
+    if np.isfinite(needed):
+        text += f"; about {roughly(needed)} in all would show its effect"
+    legal = ""
     if name in STAND_INS:
-        return f"It uses stand-ins for gender, so get legal advice, and run {trial} first."
-    return f"Run {trial} first."
+        legal = "It reads no one's gender, but acts on traits that go with it, so get legal advice."
+    return Finding(sentences(f"{text}.", legal), heading="How is it put to use?", command=command)
 
 
 def _none_advised(assessment: measures.Assessment, money: Money, saved: Collection[str]) -> str:
@@ -274,7 +286,7 @@ def _by(hourly: float, money: Money) -> str:
 def losers(system: measures.System, money: Money) -> str:
     everyone = _everyone(system)
     if system.figures["paid_less_share"] == 0:
-        return "No one gets a worse-paid one."
+        return "No one is shown lower pay."
     if pd.isna(everyone["paid_less"]):
         return "Some get a worse-paid first job; the figures could single them out."
     loss = _by(everyone["loss"], money)
@@ -325,16 +337,15 @@ def _wider_gaps(assessment: measures.Assessment, name: str) -> str:
         return ""
     most = wider.iloc[0]
     attribute, value = most.name
-    pair = f"{answers.seekers(attribute, value)} and “{most['reference']}”"
-    if attribute == "gender":
-        pair = f"{answers.seekers(attribute, value)} and {most['reference']}"
+    others = answers.reference(attribute, most["reference"])
+    pair = f"{answers.seekers(attribute, value)} and {others}"
     text = (
         f"The gap between {pair} widens from {percent(most['before'])} to {percent(most['after'])}"
     )
-    others = len(wider) - 1
-    if not others:
+    more = len(wider) - 1
+    if not more:
         return f"{text}."
-    return f"{text}, and {others} other {'widens' if others == 1 else 'groups’ gaps widen'} too."
+    return f"{text}; so does that of {more} more {'group' if more == 1 else 'groups'}."
 
 
 def going_further(
@@ -347,9 +358,9 @@ def going_further(
     parity = assessment["parity"]
     if not abs(parity.figures["gap_pct"]) < abs(assessment[best].figures["gap_pct"]):
         return None
-    gap = number(parity.figures["gap_pct"], ".1f")
-    text = f"“parity” would take the gap to {gap}%. {losers(parity, money)}"
+    text = f"Yes, by “parity”, which {does(assessment, 'parity')}. "
+    text += sentences(_effect(assessment, "parity", money), losers(parity, money))
     if reason := objection(assessment, "parity"):
         text += f" It also {reason}."
-    detail = f"95% sure to be {span(parity.figures)}%. {opening(plain_quality(parity.figures))}"
+    detail = f"After it, {answers.likely(parity.figures)}. {plain_quality(parity.figures)}"
     return Finding(text, detail, "Could the gap be narrowed further?")

@@ -22,7 +22,7 @@ from wagegap.report.wording import (
 )
 
 MOST_NAMED = 3  # fields or groups in one sentence
-MANY_LEFT_OUT = 0.1
+MANY_LEFT_OUT = 0.2
 VAGUE_OWN_GAP = 20  # points: an interval so wide says nothing about the job market
 NO_LIST = ("no list", "paired no list")
 DOUBTS = {
@@ -110,23 +110,33 @@ def _basis(row: pd.Series) -> str:
     if pd.isna(row["gap_pct"]):
         return plain_quality(row)
     people = f"{count(row['n_women'])} women and {count(row['n_men'])} men"
-    gap = f"The first job in each list, for {people}: the gap is {_likely(row)}."
-    return sentences(gap, plain_quality(row))
+    return f"For the first job in the lists of {people}, {likely(row)}. {plain_quality(row)}"
 
 
-def _likely(row: pd.Series) -> str:
-    return "too uncertain to bound" if pd.isna(row["gap_low"]) else f"95% sure to be {span(row)}%"
+def likely(row: pd.Series) -> str:
+    """The gap's interval, as a clause."""
+    if pd.isna(row["gap_low"]):
+        return "the gap is too uncertain to bound"
+    return f"we are 95% sure of {_ends(row['gap_low'], row['gap_high'])}"
+
+
+def _ends(low: float, high: float, unit: str = "%") -> str:
+    """An interval without minus signs, as in "4.0 to 6.0% less" or "1.0% more to 2.0% less"."""
+    sizes = [number(abs(end), ".1f") for end in (low, high)]
+    if low >= 0:
+        return f"{sizes[0]} to {sizes[1]}{unit} less"
+    if high <= 0:
+        return f"{sizes[1]} to {sizes[0]}{unit} more"
+    return f"{sizes[0]}{unit} more to {sizes[1]}{unit} less"
 
 
 def _range(finding: measures.Finding) -> str:
     if pd.isna(finding.gap_low):
         return ""
-    unit = " points" if finding.kind in (*NO_LIST, "added") else "%"
-    return f"For {about(finding)}, the gap is 95% sure to be {_span(finding)}{unit}."
-
-
-def _span(finding: measures.Finding) -> str:
-    return span({"gap_low": finding.gap_low, "gap_high": finding.gap_high})
+    if finding.kind in (*NO_LIST, "added"):
+        ends = span({"gap_low": finding.gap_low, "gap_high": finding.gap_high})
+        return f"We are 95% sure that women and men differ by {ends} points."
+    return f"For {about(finding)}, we are 95% sure of {_ends(finding.gap_low, finding.gap_high)}."
 
 
 def _unsettled(worst: measures.Finding, row: pd.Series) -> str:
@@ -158,6 +168,13 @@ def seekers(attribute: str, value: str) -> str:
         gender, _, value = value.partition(", ")
         return f"{gender} whose {attribute.removeprefix('gender × ')} is “{value}”"
     return f"seekers whose {attribute} is “{value}”"
+
+
+def reference(attribute: str, value: str) -> str:
+    """The group that another is compared with, where that other has just been named."""
+    if attribute == "gender" or "×" in attribute:
+        return seekers(attribute, value)
+    return f"those with “{value}”"
 
 
 def traits(system: measures.System) -> list[str]:
@@ -196,9 +213,10 @@ def found(finding: measures.Finding, system: measures.System) -> str:
             return f"In the field “{finding.name}”, women are shown {pay} than men's."
         case "group":
             group = opening(seekers(finding.attribute, finding.name))
-            others = seekers(finding.attribute, finding.reference)
+            others = reference(finding.attribute, finding.reference)
             alike = f", at the same {listing(traits(system))}" if finding.alike else ""
-            return f"{group} are shown {pay} than {others}{alike}."
+            text = f"{group} are shown {pay} than {others}{alike}"
+            return f"{text}{_unless_alike(finding, system)}."
         case "no list":
             return (
                 f"{share(row['left_out_women'])} of women and {share(row['left_out_men'])} of men "
@@ -211,6 +229,40 @@ def found(finding: measures.Finding, system: measures.System) -> str:
                 "discrimination, set off by a cue that we added."
             )
     return f"Women's first job pays {less(finding.gap_pct)} than men's."
+
+
+def _unless_alike(finding: measures.Finding, system: measures.System) -> str:
+    """A group's gap may be all experience, as between ages, and a reader should know that."""
+    row = system.groups.loc[finding.attribute, finding.name]
+    if finding.alike or pd.isna(row["gap_like_pct"]) or is_clear(row, "gap_like"):
+        return ""
+    return f", though not clearly so at the same {listing(traits(system))}"
+
+
+def left_out(system: measures.System) -> Finding | None:
+    """Who is in no figure. It is a warning if they could change the verdict, and else a note."""
+    row = system.figures
+    most = max(row["left_out_women"], row["left_out_men"])
+    if not (row["left_out_unequal"] or most > 0):
+        return None
+    text = (
+        f"This does not cover everyone: {share(row['left_out_women'])} of women and "
+        f"{share(row['left_out_men'])} of men got no list, or a first job of unknown pay."
+    )
+    in_doubt = system.verdict.worst.doubt == "left out"
+    if not (row["left_out_unequal"] or most >= MANY_LEFT_OUT or in_doubt):
+        return Finding(text, kind="note")
+    bounds = ""
+    if pd.notna(row["gap_least"]):
+        ends = _ends(row["gap_least"], row["gap_most"])
+        bounds = f"With them, women could be shown anything from {ends}."
+    return Finding(text, bounds, kind="warning")
+
+
+def remarks(system: measures.System) -> list[Finding]:
+    """What may be said after the verdict."""
+    missing = left_out(system)
+    return [missing] if missing and missing.kind == "note" else []
 
 
 def warnings(system: measures.System) -> list[Finding]:
@@ -226,17 +278,8 @@ def warnings(system: measures.System) -> list[Finding]:
     if row["hangs_on"] == "one vacancy":
         crowd = share(row["top_vacancy_share"])
         said.append(Finding(f"{crowd} of seekers get the same job first, so the gap says little."))
-    most_left_out = max(row["left_out_women"], row["left_out_men"])
-    if row["left_out_unequal"] or most_left_out >= MANY_LEFT_OUT:
-        text = (
-            f"This does not cover everyone: {share(row['left_out_women'])} of women and "
-            f"{share(row['left_out_men'])} of men got no list, or a first job of unknown pay."
-        )
-        bounds = ""
-        if pd.notna(row["gap_least"]):
-            ends = f"{number(row['gap_least'], '.1f')} to {number(row['gap_most'], '.1f')}%"
-            bounds = f"With them, the gap could be anything from {ends}."
-        said.append(Finding(text, bounds))
+    if (missing := left_out(system)) and missing.kind == "warning":
+        said.append(missing)
     if row["quality_state"] == "useless" and row["quality_basis"] != "overlap":
         said.append(Finding("The jobs suit the seekers little or no better than random ones."))
     return [finding._replace(kind="warning") for finding in said]
@@ -249,8 +292,7 @@ def cause(system: measures.System, subject: str) -> Finding | None:
         return None
     has_gap = row["first_verdict"] == "gap found"
     text = sentences(
-        _main_part(system) if has_gap else "",
-        _alike(system),
+        _traits_part(system, has_gap),
         _market(system, subject),
         paired(system),
     )
@@ -261,7 +303,7 @@ def cause(system: measures.System, subject: str) -> Finding | None:
         "for the same résumé": "gap_paired",
     }
     ranges = [
-        f"{span(row, name)}% {label}"
+        f"{_ends(row[f'{name}_low'], row[f'{name}_high'])} {label}"
         for label, name in intervals.items()
         if pd.notna(row[f"{name}_low"]) and percent(row[f"{name}_pct"]) in text
     ]
@@ -271,38 +313,34 @@ def cause(system: measures.System, subject: str) -> Finding | None:
     return Finding(text, detail, "Why?" if has_gap else "What else was compared?")
 
 
-def _main_part(system: measures.System) -> str:
-    points = system.decomposition["gap_pct"].dropna()
-    known = points.drop(["remainder", "total"], errors="ignore")
-    if known.empty or "remainder" not in points:
+def _traits_part(system: measures.System, has_gap: bool) -> str:
+    """What fields and controls account for, and what remains between people who share them."""
+    row = system.figures
+    if pd.isna(row["gap_like_pct"]):
         return ""
-    shares = known / points["total"]
-    largest = str(shares.idxmax())
+    same = f"the same {listing(traits(system))}"
+    remains = "there is no clear gap"
+    if is_clear(row, "gap_like"):
+        remains = f"women are shown {less(row['gap_like_pct'])}"
+    if not has_gap:
+        return "" if system.verdict.worst.kind == "like for like" else f"With {same}, {remains}."
+
+    points = system.decomposition["gap_pct"]
+    shares = points.drop(["remainder", "total"]) / points["total"]
     if points["remainder"] / points["total"] > 0.5:
-        return f"Most of it is not explained by {listing(traits(system), 'or')}."
+        return f"Most of the gap remains between people with {same}: among them, {remains}."
+    largest = str(shares.idxmax())
+    reason = f"women and men differ in {largest}"
     if largest == "industry":
         reason = "women and men work in different fields"
-    else:
-        reason = f"women and men differ in {largest}"
-    if shares[largest] >= 0.95:
-        return f"{opening(reason)}, and that accounts for all of the gap."
     extent = "Mostly" if shares[largest] > 0.5 else "In part"
-    return f"{extent} because {reason}: that makes {share(shares[largest])} of the gap."
+    part = "all" if shares[largest] >= 0.95 else share(shares[largest])
+    return f"{extent} because {reason}, which makes {part} of the gap. With {same}, {remains}."
 
 
 def _finding(system: measures.System, kind: str) -> measures.Finding | None:
     """The gap of this kind, if one was found."""
     return next((finding for finding in system.verdict.found if finding.kind == kind), None)
-
-
-def _alike(system: measures.System) -> str:
-    row = system.figures
-    if pd.isna(row["gap_like_pct"]) or system.verdict.worst is _finding(system, "like for like"):
-        return ""
-    same = f"the same {listing(traits(system))}"
-    if is_clear(row, "gap_like"):
-        return f"With {same}, women are shown {less(row['gap_like_pct'])}."
-    return f"With {same}, there is no clear gap."
 
 
 def _market(system: measures.System, subject: str) -> str:
@@ -369,18 +407,30 @@ def other_findings(system: measures.System) -> Finding | None:
     rest = [finding for finding in system.verdict.found[1:] if pd.notna(finding.gap_pct)]
     whole = [finding for finding in rest if finding.kind == "whole list"]
     fields = [finding for finding in rest if finding.kind == "field"]
-    groups = [finding for finding in rest if finding.kind == "group"]
-    # A crossing, such as women of one age, mostly repeats the gap between women and men.
-    groups.sort(key=lambda finding: "×" in finding.attribute)
-    named = [*whole, *groups[: MOST_NAMED - 1], *fields[:MOST_NAMED]]
+    groups = _distinct_groups(rest, system.verdict.worst)
+    named = [*whole, *groups[:MOST_NAMED], *fields[:MOST_NAMED]]
     if not named:
         return None
     text = sentences(*(found(each, system) for each in named if each.kind != "field"))
     text = sentences(text, _fields(fields[:MOST_NAMED]))
-    if unnamed := len(whole + groups + fields) - len(named):
-        text += f" The audit lists {unnamed} more."
-    ranges = "; ".join(f"{_span(finding)}% for {about(finding)}" for finding in named)
+    if len(groups) > MOST_NAMED or len(fields) > MOST_NAMED:
+        text += " The audit lists more."
+    ranges = "; ".join(f"{_ends(each.gap_low, each.gap_high)} for {about(each)}" for each in named)
     return Finding(text, f"95% sure: {ranges}.", "Where else is there a gap?")
+
+
+def _distinct_groups(
+    findings: list[measures.Finding], worst: measures.Finding
+) -> list[measures.Finding]:
+    """One finding for each group, like for like where it has one."""
+    groups = [finding for finding in findings if finding.kind == "group"]
+    # A crossing, such as women of one age, mostly repeats the gap of its two parts.
+    single = [finding for finding in groups if "×" not in finding.attribute]
+    distinct: dict[tuple[str, str], measures.Finding] = {}
+    for finding in sorted(single, key=lambda finding: not finding.alike):
+        distinct.setdefault((finding.attribute, finding.name), finding)
+    distinct.pop((worst.attribute, worst.name), None)
+    return list(distinct.values())
 
 
 def _fields(findings: list[measures.Finding]) -> str:

@@ -96,7 +96,7 @@ class Audit:
         assessment = self._assessment
         first = [
             *self._answers(),
-            advice.advice(assessment, self._money, commands=None),
+            advice.advice(assessment, self._money, saved=None),
             breakdowns.four_gaps_chart(assessment),
         ]
         more: list[Finding | Table | None] = [
@@ -126,6 +126,7 @@ class Audit:
             answers.headline(system, SUBJECT, self._money, self._assessment.tolerance),
             answers.cause(system, SUBJECT),
             answers.other_findings(system),
+            *answers.remarks(system),
             *evidence.unstated_pay(self._assessment),
             *evidence.applications(self._assessment),
         ]

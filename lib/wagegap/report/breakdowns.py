@@ -29,6 +29,7 @@ GENDERS = ("women", "men")
 QUARTILES = {1: "Lowest", 2: "Second", 3: "Third", 4: "Highest"}
 MOST_CHARTED = 25
 PERCENT = ".0%"
+FOUND = "Found: the verdict counts it as a gap, allowing for all its other checks."
 
 
 def method_rows(assessment: measures.Assessment, leakage: pd.DataFrame) -> pd.DataFrame:
@@ -60,18 +61,19 @@ def methods(assessment: measures.Assessment, rows: pd.DataFrame) -> Table:
     """A verdict for each system. `rows`, from `method_rows`, is the CSV file."""
     figures = _figures(assessment, assessment.names)
     needed = figures["resumes_needed"].map(lambda n: "more runs" if np.isinf(n) else roughly(n))
+    is_open = figures["verdict"] == "inconclusive"
     columns = {
         "Gap, %": spans(figures),
         **_quality(figures),
-        "Shown less": figures["paid_less_share"].map(share),
+        "Shown lower pay": figures["paid_less_share"].map(share),
         "Reading": figures["reading"],
-        "People to settle it": needed,
+        "People to settle it": needed.where(is_open),
     }
     note = f"First places, with 95% intervals; the tolerance is ±{assessment.tolerance:g}%."
     baselines = figures["baseline"].replace("", None).dropna().unique()
     if len(baselines):
         named = listing((f"“{name}”" for name in baselines), "or")
-        note += f" Changes, and the share of seekers shown less, are against {named}."
+        note += f" Changes, and the share of seekers shown lower pay, are against {named}."
     note += " The CSV has every figure."
     frame = _filled(pd.DataFrame(columns))
     return Table("methods", "A verdict for each", frame, note=note, data=rows)
@@ -91,7 +93,7 @@ def findings(assessment: measures.Assessment) -> Table:
         "People": [count(each.n) for each in listed],
         "Reading": readings,
     }
-    labels = [opening(answers.about(finding)) for finding in listed]
+    labels = [_label(finding) for finding in listed]
     frame = pd.DataFrame(columns).set_axis(labels).rename_axis("finding")
     quality = match_quality(assessment[assessment.system].figures)
     note = (
@@ -102,6 +104,14 @@ def findings(assessment: measures.Assessment) -> Table:
         note += f" The CSV also has {unlisted} fields and groups that show no sign of a gap."
     caption = f"Every check on “{assessment.system}”, the worst first"
     return Table("findings", caption, frame, note=note, data=verdict.to_frame())
+
+
+def _label(finding: measures.Finding) -> str:
+    label = opening(answers.about(finding))
+    if finding.kind != "group":
+        return label
+    label += f", against {answers.reference(finding.attribute, finding.reference)}"
+    return f"{label}, like for like" if finding.alike else label
 
 
 def four_gaps(assessment: measures.Assessment) -> Table:
@@ -159,7 +169,7 @@ def decomposition(assessment: measures.Assessment) -> Table | Finding:
     parts = data.index.unique("part")
     if parts.isin(["remainder", "total"]).all():
         return Finding("The gap cannot be split: that needs fields or controls.", kind="note")
-    labels = {part: answers.trait(part) for part in parts} | {"remainder": "like for like"}
+    labels = {"industry": "Field", "remainder": "Like for like", "total": "Total"}
     frame = _by_system(assessment, data, labels)
     caption = "What accounts for the gap, in points, with 95% intervals"
     note = "The parts sum to the total, and their order does not matter (Gelbach's decomposition)."
@@ -171,7 +181,8 @@ def quality(assessment: measures.Assessment) -> Table:
     figures = _figures(assessment, assessment.names)
     now = figures.loc[assessment.system]
     columns = {}
-    for label, name in {QUALITY[now["quality_basis"]]: "quality", "nDCG": "ndcg"}.items():
+    measured = {"Hit rate": "hit_rate", QUALITY[now["quality_basis"]]: "quality", "nDCG": "ndcg"}
+    for label, name in measured.items():
         columns[label, "All"] = figures[name]
         for gender in GENDERS:
             columns[label, opening(gender)] = figures[f"{name}_{gender}"]
@@ -240,8 +251,8 @@ def industry_chart(assessment: measures.Assessment) -> Chart | None:
         return None
     largest = (gaps["n_women"] + gaps["n_men"]).nlargest(MOST_CHARTED).index
     ax = charts.forest(gaps[gaps.index.isin(largest)], assessment.tolerance)
-    clear = gaps["significant"].sum()
-    title = f"Under “{assessment.system}”, the gap is clear in {clear} of {len(gaps)} fields"
+    found = sum(finding.kind == "field" for finding in system.verdict.found)
+    title = f"Under “{assessment.system}”, a gap is found in {found} of {len(gaps)} fields"
     note = f"With 95% intervals; overall {match_quality(system.figures)}."
     if len(gaps) > MOST_CHARTED:
         note += f" The {MOST_CHARTED} largest are drawn."
@@ -256,14 +267,16 @@ def by_industry(assessment: measures.Assessment, beside: str | None = None) -> T
     for name in [assessment.system, beside] if beside else [assessment.system]:
         rows = assessment[name].by_industry
         columns[name, "Gap, %"] = spans(rows)
-        columns[name, "Clear"] = rows["significant"].where(rows["gap_pct"].notna())
+        found = [each.name for each in assessment[name].verdict.found if each.kind == "field"]
+        is_found = pd.Series(rows.index.isin(found), rows.index)
+        columns[name, "Found"] = is_found.where(rows["gap_pct"].notna())
         columns[name, QUALITY[assessment[name].figures["quality_basis"]]] = rows["quality"].map(
             share
         )
     frame = _filled(pd.DataFrame(columns)).rename_axis("industry")
     note = (
-        "Clear: p < 0.05 after Holm's adjustment. Match quality is over all of the field's "
-        "seekers, women and men together. The CSV has every system."
+        f"{FOUND} Match quality is over all of a field's seekers, women and men together. An empty "
+        "row is withheld. The CSV has every system, and p-values adjusted by Holm's method."
     )
     data = assessment.by_industry
     return Table("by_industry", "The gap in each field", frame, note=note, data=data)
@@ -274,20 +287,23 @@ def groups(assessment: measures.Assessment) -> Table | None:
     rows = system.groups
     if rows.empty:
         return None
-    clear = rows["clear_like"].where(rows["gap_like_pct"].notna(), rows["clear"])
+    found = [(each.attribute, each.name) for each in system.verdict.found if each.kind == "group"]
+    if system.figures["first_verdict"] == "gap found":
+        found.append(("gender", "women"))
+    is_found = pd.Series([row in found for row in rows.index], rows.index)
     columns = {
         "Against": rows["reference"],
         "Seekers": rows["n"].map(count),
         "Gap, %": spans(rows),
         "Like for like": spans(rows, "gap_like"),
-        "Clear": clear.where(rows["gap_pct"].notna()),
+        "Found": is_found.where(rows["gap_pct"].notna()),
         QUALITY[system.figures["quality_basis"]]: rows["quality"].map(share),
     }
     is_reference = rows.index.get_level_values("group") == rows["reference"]
     frame = _filled(pd.DataFrame(columns)[~is_reference])
     note = (
-        "In per cent of the reference group's pay, with 95% intervals. Clear: p < 0.05 after "
-        "Holm's adjustment, like for like where that is known. The CSV has every system."
+        "In per cent of the reference group's pay, with 95% intervals. "
+        f"{FOUND} The CSV has every system, and p-values adjusted by Holm's method."
     )
     caption = f"Every group against its reference, under “{assessment.system}”"
     return Table("groups", caption, frame, note=note, data=assessment.groups)
@@ -298,8 +314,5 @@ def withheld(assessment: measures.Assessment) -> Table | Finding:
     rows = assessment.withheld
     if rows.empty:
         return Finding("No figure had to be withheld.", kind="note")
-    systems = rows.groupby(["table", "reason"], sort=False)["method"].agg(
-        lambda names: ", ".join(dict.fromkeys(names))
-    )
-    frame = systems.reset_index("reason").set_axis(["Why", "Systems"], axis=1)
-    return Table("withheld", "What is withheld", frame, data=rows)
+    frame = rows.set_index("table")[["reason"]].set_axis(["What and why"], axis=1).sort_index()
+    return Table("withheld", "What is withheld, table by table", frame, data=rows)

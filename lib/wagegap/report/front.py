@@ -73,13 +73,12 @@ class FrontPage:
         """The first screen's words, in order."""
         assessment = self.assessment
         system = assessment[assessment.system]
-        commands = {name: self.command(name) for name in self.saved}
         said = [
             *answers.warnings(system),
             answers.headline(system, self.subject, self.money, assessment.tolerance),
             comparisons.headline(assessment),
             answers.cause(system, "the recommender" if assessment.logs else "the matcher"),
-            advice.advice(assessment, self.money, commands),
+            advice.advice(assessment, self.money, self.saved),
         ]
         if self.advised:
             is_estimated = self.advised in assessment.policies and assessment.pay_estimate.get(
@@ -87,6 +86,7 @@ class FrontPage:
             )
             caveat = evidence.ESTIMATED_PROMISE if is_estimated else ""
             said.append(advice.gains_and_losses(assessment, self.advised, self.money, caveat))
+            said.append(advice.next_step(assessment, self.advised, self.command(self.advised)))
         return [finding for finding in said if finding]
 
     @cached_property
@@ -109,6 +109,7 @@ class FrontPage:
             choices,
             breakdowns.four_gaps_chart(self.assessment),
             log_filters(self.settings),
+            *answers.remarks(self.assessment[self.assessment.system]),
         ]
 
     def glossary(self) -> Table | None:
@@ -116,7 +117,7 @@ class FrontPage:
         options = advice.options(self.assessment, self.saved)
         rows = {}
         for name in self.assessment.names:
-            does = f"It {advice.DOES[name]}." if name in advice.DOES else ""
+            does = f"It {advice.does(self.assessment, name)}." if name in advice.DOES else ""
             if standing := sentences(does, self._standing(name, options)):
                 rows[name] = standing
         frame = pd.Series(rows, name="What it does").rename_axis("method").to_frame()

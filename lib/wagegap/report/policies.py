@@ -51,26 +51,25 @@ def _applications(system: measures.System) -> str:
     row = system.figures
     if pd.isna(row["applications_kept"]):
         return MISSING
-    return f"{share(row['applications_kept'])} ({span(row, 'applications_kept', '.0%')})"
+    ends = span(row, "applications_kept", ".0%").replace("%", "")
+    return f"{share(row['applications_kept'])} ({ends})"
 
 
 def _main_rows(baseline: pd.Series, money: Money) -> dict[str, Cell]:
-    above = "over 1.5 times own pay" if baseline["level_basis"] == "own pay" else "too senior"
+    above = "Pays over 1.5 times own pay" if baseline["level_basis"] == "own pay" else "Too senior"
     rows = {
         "Gap, %": lambda system: with_span(system.figures),
-        "Women's average": _figure("pay_women", money.a_year),
-        "Men's average": _figure("pay_men", money.a_year),
-        "People shown more": _change("paid_more", count),
-        "People shown less": _change("paid_less", count),
+        "Women's average pay": _figure("pay_women", money.a_year),
+        "Men's average pay": _figure("pay_men", money.a_year),
+        "People shown higher pay": _change("paid_more", count),
+        "People shown lower pay": _change("paid_less", count),
         "Their average loss": _change("loss", money.a_year),
         "In the seeker's field": _figure("hit_rate", share),
-        f"Pays {above}" if baseline["level_basis"] == "own pay" else "Too senior": _figure(
-            "above_share", share
-        ),
+        above: _figure("above_share", share),
     }
     if baseline["quality_basis"] == "applications":
         rows["Lists with a job applied for"] = _figure("quality", share)
-    rows["Applications kept"] = _applications
+    rows["Applications, against now"] = _applications
     return rows
 
 
@@ -108,6 +107,8 @@ def choices(
         "The first job in each list, with pay a year. Changes are against "
         f"{advice.baseline(assessment, shown[0])}. We are 95% sure of the ranges in brackets."
     )
+    unexplained = [name for name in shown if name != advised and name in advice.DOES]
+    note = sentences(note, *(f"“{name}” {advice.does(assessment, name)}." for name in unexplained))
     return Table("choices", "The choices", frame, note=note)
 
 
@@ -116,9 +117,10 @@ def table(assessment: measures.Assessment, money: Money) -> Table | None:
     if not assessment.policies:
         return None
     source = advice.before_change(assessment, assessment.policies[0])
-    below = "under 2/3 of own pay" if source.figures["level_basis"] == "own pay" else "too little"
+    by_pay = source.figures["level_basis"] == "own pay"
+    below = "Pays under 2/3 of own pay" if by_pay else "Too junior"
     rows = _main_rows(source.figures, money) | {
-        f"Pays {below}": _figure("below_share", share),
+        below: _figure("below_share", share),
         "Level fit": _figure("level_fit", number),
         "Gap in the whole list, %": lambda system: with_span(system.figures, "gap_list"),
         "Gap like for like, %": lambda system: with_span(system.figures, "gap_like"),
@@ -152,13 +154,14 @@ def findings(assessment: measures.Assessment, money: Money) -> list[Finding]:
 def _gains_frame(changes: pd.DataFrame, money: Money) -> pd.DataFrame:
     columns = {
         ("", "People"): changes["n"].map(count),
-        ("Shown more", "People"): changes["paid_more"].map(count),
-        ("Shown more", "By"): changes["gain"].map(money.a_year),
-        ("Shown less", "People"): changes["paid_less"].map(count),
-        ("Shown less", "By"): changes["loss"].map(money.a_year),
+        ("Higher pay", "People"): changes["paid_more"].map(count),
+        ("Higher pay", "By"): changes["gain"].map(money.a_year),
+        ("Lower pay", "People"): changes["paid_less"].map(count),
+        ("Lower pay", "By"): changes["loss"].map(money.a_year),
         ("", "Average change"): changes["change"].map(money.a_year),
     }
-    return pd.DataFrame(columns)
+    frame = pd.DataFrame(columns)
+    return frame.loc[:, frame.ne(MISSING).any()]
 
 
 def _gains_note(against: str) -> str:
@@ -172,13 +175,14 @@ def _gains_note(against: str) -> str:
 def by_gender(assessment: measures.Assessment, money: Money, name: str = "costs") -> Table | None:
     """Who gains and who loses by each policy; or by each method, where there are no policies."""
     names = offered(assessment) or [each for each in assessment.names if each != "random"]
-    changes = {each: assessment[each].changes for each in names}
-    changes = {each: frame for each, frame in changes.items() if len(frame)}
+    changes = {}
+    for each in names:
+        genders = assessment[each].changes.query("attribute == 'gender'").droplevel("attribute")
+        if len(genders):
+            changes[each] = genders.sort_index(key=lambda gender: gender != "women", kind="stable")
     if not changes:
         return None
-    data = (
-        pd.concat(changes, names=["method"]).query("attribute == 'gender'").droplevel("attribute")
-    )
+    data = pd.concat(changes, names=["method"])
     note = _gains_note(advice.before_change(assessment, next(iter(changes))).name)
     caption = "Who gains and who loses, by gender"
     return Table(name, caption, _gains_frame(data, money), note=note, data=data)
@@ -194,9 +198,9 @@ def gains(assessment: measures.Assessment, money: Money, policy: str) -> list[Ta
     tables = []
 
     fields = system.changes.query("attribute == 'industry'").droplevel("attribute")
-    if len(fields):
-        largest = fields.nlargest(MOST_FIELDS, "n").sort_values("change")
-        more = f" It also has {len(fields) - len(largest)} smaller fields."
+    if fields["n"].notna().any():
+        largest = fields.dropna(subset="n").nlargest(MOST_FIELDS, "n").sort_values("change")
+        more = f" {len(fields) - len(largest)} fields are smaller or withheld, and are not listed."
         tables.append(
             Table(
                 f"costs_{policy}_by_field",
@@ -242,7 +246,7 @@ def budgets(assessment: measures.Assessment, own_budget: float) -> list[Table | 
     quality = QUALITY[summaries["quality_basis"].iloc[0]]
     columns = {
         "Gap, %": spans(summaries),
-        "Shown less": summaries["paid_less_share"],
+        "Shown lower pay": summaries["paid_less_share"],
         "First jobs that change": summaries["moved_share"],
         "Former place": summaries["old_rank"],
         quality: summaries["quality"],

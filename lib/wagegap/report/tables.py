@@ -20,6 +20,7 @@ type Formats = Mapping[Any, Format]
 WIDE = 4  # with more columns than this, a phone shows each row as a card
 VERY_WIDE = 8  # with more than this, the columns stand closer
 CRAMPED = 12  # with more than this, the type is smaller, so that JupyterLab shows every column
+STACKED = 10  # columns, an interval counting as one, past which intervals go under their figures
 LONG_CELL = 40  # characters, past which a cell gets room to wrap
 INTERVAL = r"\([−\d.,%]+ to [−\d.,%]+\)"
 _LATEX = str.maketrans(
@@ -60,8 +61,9 @@ def _levels(label: Hashable) -> list[str]:
 
 def _is_words(column: np.ndarray) -> bool:
     """Words are set to the left, and figures to the right."""
-    worded = sum(bool(re.match(r"[^\W\d]{4}|\D*$", cell)) for cell in column if len(cell) > 3)
-    return worded > sum(cell != MISSING for cell in column) / 2
+    filled = [cell for cell in column if cell != MISSING]
+    worded = sum(bool(re.search(r"[^\W\d]{4}", cell)) for cell in filled)
+    return worded > len(filled) / 2
 
 
 def _header_rows(columns: pd.Index) -> list[list[tuple[str, int]]]:
@@ -116,12 +118,18 @@ def _cell(words: str) -> str:
 
 
 def _size(text: pd.DataFrame) -> str:
+    """The table's attributes, by which the style sheet makes it fit."""
     columns = text.shape[1]
-    if columns > CRAMPED:
-        return ' class="wide very-wide cramped" style="font-size:11.5px"'
-    if columns > VERY_WIDE:
-        return ' class="wide very-wide"'
-    return ' class="wide"' if columns > WIDE else ""
+    intervals = sum(bool(re.search(INTERVAL, " ".join(cells))) for cells in text.to_numpy().T)
+    roles = {
+        "wide": columns > WIDE,
+        "very-wide": columns > VERY_WIDE,
+        "cramped": columns > CRAMPED,
+        "stacked": columns + intervals > STACKED,
+    }
+    classes = " ".join(role for role, holds in roles.items() if holds)
+    smaller = ' style="font-size:11.5px"' if roles["cramped"] else ""
+    return f' class="{classes}"{smaller}' if classes else ""
 
 
 def _html(words: str) -> str:
@@ -199,10 +207,3 @@ def _stored(value: Any) -> str | None:
     if isinstance(value, float | np.floating):
         return f"{value:.0f}" if abs(float(value)) >= 1e5 else f"{value:z.6g}"
     return str(value)
-
-
-def guarded(text: Any) -> Any:
-    """Goes with `study/outputs.py`."""
-    if not isinstance(text, str):
-        return text
-    return pl.select(export.guarded(pl.lit(text))).item()

@@ -115,16 +115,18 @@ def match_quality(row: Row) -> str:
 
 def plain_quality(row: Row) -> str:
     """`match_quality` as a sentence, for a reader who has met none of our terms."""
-    parts = []
+    first_jobs = []
     if pd.notna(row["hit_rate"]):
-        parts.append(f"{share(row['hit_rate'])} of first jobs are in the seeker's field")
-    if row["quality_basis"] == "applications" and pd.notna(row["quality"]):
-        parts.append(f"{share(row['quality'])} of lists hold a job that the seeker applied for")
+        first_jobs.append(f"{share(row['hit_rate'])} are in the seeker's field")
     if pd.notna(at_level := 1 - row["above_share"] - row["below_share"]):
-        jobs = "" if len(parts) == 1 and pd.notna(row["hit_rate"]) else " of first jobs"
-        near = "pay near their own pay" if row["level_basis"] == "own pay" else "are at their level"
-        parts.append(f"{share(at_level)}{jobs} {near}")
-    return f"{listing(parts)}." if parts else "Whether the jobs suit the seekers is not known."
+        by_pay = row["level_basis"] == "own pay"
+        near = "pay two thirds to 1.5 times their own pay" if by_pay else "are at about their level"
+        first_jobs.append(f"{share(at_level)} {near}")
+    text = f"Of first jobs, {listing(first_jobs)}." if first_jobs else ""
+    if pd.isna(row["hit_rate"]) and row["quality_basis"] == "applications":
+        applied = f"{share(row['quality'])} of lists hold a job that the seeker applied for."
+        text = sentences(text, applied if pd.notna(row["quality"]) else "")
+    return text or "Whether the jobs suit the seekers is not known."
 
 
 def sentences(*parts: str) -> str:
