@@ -8,7 +8,7 @@ import pandas as pd
 
 from wagegap.errors import Refusal
 from wagegap.measures.trial import Comparison
-from wagegap.report import style
+from wagegap.report import evidence, style
 from wagegap.report.exhibits import Chart, Finding, Table
 from wagegap.report.wording import (
     MISSING,
@@ -42,7 +42,7 @@ MEASURES = {
 EFFECTS = {
     "pay_women": "the pay shown to women",
     "pay_men": "that shown to men",
-    "applications": "the number of applications",
+    "applications": "the rate of applications",
 }
 IN_POINTS = ["gap", "gap_list", "quality"]
 DRIFT_CHECKS = {
@@ -77,6 +77,8 @@ def logs_table(assessment: Assessment) -> Table:
     formats = {"Women": ",d", "Men": ",d", quality: ".0%"}
     captions = {"months": "Month by month", "rankers": "Each ranker", "trial": "Each arm"}
     note = "First matches, with 95% intervals. The verdict covers every finding, not only this gap."
+    if assessment.comparison == "months":
+        note += " Where enough seekers return, the change is measured on them alone."
     data = rows.filter(regex="^(n_w?o?men|(gap|change)_(pct|low|high)|quality|level_fit|verdict)$")
     caption = captions[assessment.comparison]
     return Table(assessment.comparison, caption, pd.DataFrame(columns), formats, note, data)
@@ -179,7 +181,7 @@ def drift_table(drift: Mapping[str, pd.DataFrame]) -> Table | None:
 
 
 def _figure(mean: float) -> str:
-    return number(mean, "g")
+    return number(mean, ".2f" if abs(mean) <= 1 else "g")
 
 
 # Rankers and trials
@@ -209,7 +211,6 @@ def outcome(assessment: Assessment, name: str) -> Finding:
     detail = sentences(
         _ranges(changes),
         f"Under “{name}”: {plain_quality(assessment[name].figures)}",
-        f"Under “{compared.first}”: {plain_quality(assessment[compared.first].figures)}",
     )
     return Finding(sentences(text, doubts), detail, heading, "warning" if doubts else "finding")
 
@@ -240,6 +241,8 @@ def changes_table(assessment: Assessment) -> Table:
     note = "With 95% intervals. Pay is that of first matches."
     if "applications" in measured:
         note += " Applications are all that a seeker sent, from a list or not."
+    if evidence.is_estimated(assessment):
+        note += " Some pay is estimated, which flatters a system that ranks by those estimates."
     return Table("changes", f"The difference from {first}", frame, None, note, changes)
 
 
