@@ -10,6 +10,7 @@ from time import process_time
 
 import numpy as np
 import pandas as pd
+import statsmodels.formula.api as smf
 from scipy.stats import ttest_ind
 
 import wagegap
@@ -84,6 +85,12 @@ def joined_script(log, seekers, vacancies):
     return script(first.join(vacancies["pay"], on="vacancy"))
 
 
+def like_for_like_script(log, seekers, vacancies):
+    """The same, and a regression on field and experience."""
+    first = log[log["rank"] == 1].join(seekers, on="seeker").join(vacancies["pay"], on="vacancy")
+    return script(first), smf.ols("pay ~ gender + years + field", first).fit().conf_int()
+
+
 def by_industry_script(offers):
     return [script(own) for _, own in offers.assign(rank=1).groupby("industry")]
 
@@ -91,7 +98,7 @@ def by_industry_script(offers):
 def show(name, ours, peer):
     ours = best(ours)
     peer = best(peer)
-    print(f"{name:46} {ours:7.3f} s {peer:7.3f} s {peer / ours:6.2f}×", flush=True)
+    print(f"{name:52} {ours:7.3f} s {peer:7.3f} s {peer / ours:6.2f}×", flush=True)
 
 
 def main(n):
@@ -101,7 +108,7 @@ def main(n):
     }
     systems = {name: measures.Lists(own, seekers.index.to_numpy()) for name, own in lists.items()}
     seconds = best(lambda: everything(seekers, vacancies, systems))
-    print(f"{f'Every table of a log and 3 policies, {n:,} seekers':46} {seconds:7.3f} s")
+    print(f"{f'Every table of a log and 3 policies, {n:,} seekers':52} {seconds:7.3f} s")
 
     people = seekers[["gender"]].astype(str)
     rows = log.join(people, on="seeker").join(vacancies["pay"], on="vacancy")
@@ -115,6 +122,16 @@ def main(n):
         f"audit(frame), {len(first):,} first places",
         lambda: wagegap.audit(first).verdict,
         lambda: joined_script(log, people, vacancies),
+    )
+
+    people = seekers[["gender", "industry", "control:years"]]
+    people = people.set_axis(["gender", "field", "years"], axis=1)
+    rows = log.join(people, on="seeker").join(vacancies["pay"], on="vacancy")
+    columns = {"seeker": "seeker", "rank": "rank", "industry": "field", "controls": "years"}
+    show(
+        f"audit(frame), {len(rows):,} rows, like for like",
+        lambda: wagegap.audit(rows, **columns).verdict,
+        lambda: like_for_like_script(log, people, vacancies),
     )
 
     many, vacancies, log = board(5 * n, places=1)

@@ -1,147 +1,126 @@
-"""All of a log audit's published files, read together, give away no small group of people.
+"""All of a published study's files, read together, give away no small group of people.
 
-The reader is told who is behind each published row, which is more than an outsider knows. Each
-count, and each count times a mean, is then a linear equation over the seekers. A group's count or
-pay can be worked out just if its indicator lies in the span of those equations.
+The study has two months, of which the second lacks one woman, and a few people with rare values.
+The reader knows the true count and mean pay of every group that a row might describe, and so can
+place each published figure: more than an outsider could. Each is then an equation over the
+seekers, and a group's count or pay can be worked out just if it lies in their span.
 """
 
 import json
-import re
 from itertools import product
 
 import numpy as np
 import pandas as pd
 import pytest
-from cells import execute
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
-from pytest import approx
-from studies import IDS, WOMAN, fair, offered, write_log
+import yaml
+from studies import IDS, WOMAN, command, fair, offered, unfair, write_log
 
-from wagegap.measures import disclosure
-from wagegap.study.run import Run
+pytestmark = pytest.mark.slow
 
 RARE = {"gender": "non-binary", "field": "Zqfield", "health": "Zqhealth"}
 COMMON = {"field": ["care", "desk", "weld"], "health": ["good", "fair", "poor"]}
 RATES = np.linspace(18, 22, 200).round(2)
-LEDGERS = {"ledger": "Remaining", "recommendations_ledger": "Rows"}
-TEXT = {"csv", "json", "tex", "svg"}
+COUNTS_AND_MEANS = [
+    ("n_women", "pay_women"),
+    ("n_men", "pay_men"),
+    ("n_women", "women"),
+    ("n_men", "men"),
+    ("n", "pay"),
+    ("n", "pay_before"),
+]
 
 
-def plant(few, columns, seed):
-    """The seekers, of whom `few` have a rare value in these columns, and their logged pay."""
-    random = np.random.default_rng(seed)
+@pytest.fixture(scope="module")
+def people():
+    random = np.random.default_rng(0)
     people = pd.DataFrame({name: random.choice(own, len(IDS)) for name, own in COMMON.items()})
     people["gender"] = np.where(WOMAN, "women", "men")
-    people["planted"] = random.permutation(len(IDS)) < few
-    for name in columns:
-        people.loc[people["planted"], name] = RARE[name]
-    return people.assign(vacancy=fair(seed), pay=RATES[fair(seed) - 1])
+    people["own"] = random.uniform(15, 25, len(IDS)).round(2)
+    rows = {"gender": [5, 6, 1500], "field": [7, 11, 1501, 1503], "health": [8, 9, 10, 1502, 1504]}
+    for name, planted in rows.items():
+        people.loc[planted, name] = RARE[name]
+    return people.assign(pay=RATES[unfair() - 1], gone=people.index == 0)
 
 
 def publish(folder, people, **parameters):
-    """Runs the audit, and gives the report's folder. Marks who is held out from the re-ranker."""
-    lists = [offered(people["vacancy"], rank=1), offered(people["vacancy"] % 200 + 1, rank=2)]
-    columns = ", industries: field, attributes: health"
-    params = write_log(folder, lists, people[list(RARE)].to_dict("list"), columns=columns)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(folder)
-        patch.setattr(Run, "drafts", folder / "drafts")
-        execute(1, params=params, workers=1, **parameters)
-        people["held out"] = people.index.isin(execute(7, budget_sweep=[]).common)
-        execute(8)
-    return folder / "drafts" / "report"
+    log = pd.concat([offered(unfair(), rank=1), offered(fair(), rank=2)])
+    log = log.drop_duplicates(["resume_id", "vacancy_id"])
+    columns = ", industries: field, attributes: health, pay: own"
+    path = write_log(folder, [log], people[[*RARE, "own"]].to_dict("list"), columns=columns)
+    log[~log["resume_id"].isin(IDS[people["gone"]])].to_csv(folder / "february.csv", index=False)
+    values = yaml.safe_load(path.read_text()) | {"budget_sweep": [], "workers": 1} | parameters
+    values["resumes"]["pay_period"] = "hour"
+    months = {"January": "log.csv", "February": "february.csv"}
+    values["recommendations"] = [{"name": name, "path": file} for name, file in months.items()]
+    path.write_text(yaml.safe_dump(values))
+    assert command("run", path, "--out", folder) == 0
+    return folder / "reports" / "audit"
 
 
 def rows(report):
-    """Each row of each CSV file, and each method's figures in each JSON file."""
+    """Each row of each CSV file, and each system's figures in summary.json."""
     for path in sorted(report.rglob("*.csv")):
         for _, row in pd.read_csv(path, encoding="utf-8-sig").iterrows():
-            yield path.stem, row.dropna().to_dict()
-    for path in report.rglob("*.json"):
-        for method, figures in json.loads(path.read_bytes())["methods"].items():
-            yield path.stem, {"method": method} | {k: v for k, v in figures.items() if v}
+            yield row.dropna().to_dict()
+    for method, figures in json.loads((report / "summary.json").read_bytes())["methods"].items():
+        yield {"method": method} | {name: own for name, own in figures.items() if own is not None}
 
 
-def meanings(people, column, label):
-    """Who might be behind a label. Whether a pool holds the planted is left to the figures."""
-    named = people[column] == label.removesuffix(" and rarer")
-    return [named, named | people["planted"]]
-
-
-def claims(people, file, row):
-    """Each count in a row, with its mean pay if it has one, and the groups that it might be of."""
-    everyone = pd.Series(True, people.index)
-    within = meanings(people, "field", row["industry"]) if "industry" in row else [everyone]
-    for gender in "women", "men":
-        if row.get(f"n_{gender}"):
-            mean = row.get(f"pay_{gender}", row.get(gender))
-            first_match = re.fullmatch("mean .*first match", row.get("measure", "mean first match"))
-            groups = [each & (people["gender"] == gender) for each in within]
-            yield row[f"n_{gender}"], mean if first_match else None, groups
-    paired = people["gender"].isin(["women", "men"])
-    if "group" in row:
-        labels = zip(row["attribute"].split(" × "), row["group"].split(", "), strict=True)
-        parts = product([everyone, paired], *(meanings(people, *label) for label in labels))
-        yield row["n"], row["pay"], [np.all(each, axis=0) for each in parts]
-    if file in LEDGERS and row.get("input", "résumés") == "résumés":
-        lists = 2 if file == "recommendations_ledger" else 1
-        yield row[LEDGERS[file]] / lists, None, [everyone, paired]
+def possible_groups(people):
+    """Any gender, in either month, with any value: alone, or pooled with the rare one."""
+    everyone = np.ones(len(people), bool)
+    genders = [people["gender"] == gender for gender in people["gender"].unique()]
+    genders += [people["gender"] != RARE["gender"], everyone]
+    values = [everyone]
+    for name, common in COMMON.items():
+        values += [people[name] == value for value in [*common, RARE[name]]]
+        values += [people[name].isin([value, RARE[name]]) for value in common]
+    months = [everyone, ~people["gone"]]
+    return np.unique([np.all(each, axis=0) for each in product(genders, values, months)], axis=0)
 
 
 def equations(people, report):
-    """Indicators of the groups with a published count, and of those with a published mean too."""
-    counts, means = [], []
-    for file, row in rows(report):
-        method = row.get("method", "logged")
-        among = people["held out"] | (file != "budgets" and not method.startswith("reranked"))
-        for n, mean, groups in claims(people, file, row):
-            fits = [own for group in groups if (own := (group & among).to_numpy()).sum() == n]
-            if mean and method == "logged":  # the others' means are of other vacancies
-                fits = [own for own in fits if people["pay"][own].mean() == approx(mean, rel=1e-5)]
-                means += fits[:1]
-            assert fits, f"{file} has a figure that this reader cannot place: {row}"
-            counts += fits[:1]
-    return np.array(counts, float), np.array(means, float)
+    """The groups with a published mean. Each has a published count too."""
+    groups = possible_groups(people)
+    sizes = groups.sum(1)
+    means = groups @ people["pay"] / np.maximum(sizes, 1)
+    placed = set()
+    for row, (n, mean) in product(rows(report), COUNTS_AND_MEANS):
+        if isinstance(row.get(mean), float) and n in row:
+            placed |= {*np.flatnonzero((sizes == row[n]) & np.isclose(means, row[mean], rtol=6e-6))}
+    assert len(placed) >= 14, "the reader no longer understands the tables"
+    return groups[sorted(placed)].astype(float)
 
 
 def recovered(people, report):
-    """Which of the planted people's value, count and pay the files give away."""
-    text = "".join(path.read_text() for path in report.rglob("*") if path.suffix[1:] in TEXT)
-    found = {"value"} if any(value.lower() in text.lower() for value in RARE.values()) else set()
-    planted = people[people["planted"]]
-    parts = [planted, *(planted.loc[[one]] for one in planted.index)]
-    for by in "gender", "field", "health", ["gender", "field"], ["gender", "health"]:
-        parts += [part for _, part in planted.groupby(by)]
-    targets = np.array([people.index.isin(part.index) for part in parts], float)
-    for name, known in zip(["count", "pay"], equations(people, report), strict=True):
-        left = targets - targets @ np.linalg.pinv(known, rcond=1e-9) @ known
+    """Whose pay, and which other secrets, the files give away."""
+    files = [path for path in report.rglob("*") if path.is_file() and path.suffix != ".png"]
+    text = "".join(path.read_text(encoding="utf-8") for path in files).lower()
+    found = {"rare values"} if "zqfield" in text or "zqhealth" in text else set()
+
+    known = equations(people, report)
+    targets = {name: people[name] == value for name, value in RARE.items()}
+    for name, who in (targets | {"her pay": people["gone"]}).items():
+        parts = np.array([who, who & WOMAN, who & ~WOMAN], float)
+        parts = parts[parts.any(axis=1)]
+        left = parts - parts @ np.linalg.pinv(known, rcond=1e-9) @ known
         if np.linalg.norm(left, axis=1).min() < 1e-6:
             found.add(name)
-    return found
+
+    # Any other figure of January, such as a median or an interval, differs by her alone too.
+    january = [row for row in rows(report) if row.get("method") == "January"]
+    clues = {"her field": "n_women", "her own pay": "gap_own_pct", "her spread": "gap_low"}
+    return found | {name for name, column in clues.items() if any(column in row for row in january)}
 
 
-@settings(max_examples=3)
-@given(st.integers(1, 9), st.sets(st.sampled_from(list(RARE)), min_size=1), st.integers(0, 999))
-@example(9, set(RARE), 1)
-@example(1, {"field", "health"}, 2)
-def test_a_few_people_cannot_be_found(tmp_path_factory, few, columns, seed):
-    people = plant(few, columns, seed)
-    assert not recovered(people, publish(tmp_path_factory.mktemp("audit"), people))
-
-
-def test_they_are_found_with_a_small_min_cell(tmp_path):
-    people = plant(4, ["gender"], 0)
-    assert recovered(people, publish(tmp_path, people, min_cell=2)) == {"value", "count", "pay"}
-
-
-def test_they_are_found_by_subtraction_if_their_rows_are_only_hidden(tmp_path, monkeypatch):
-    monkeypatch.setattr(disclosure, "_pooled", lambda labels, *_, **__: labels)
-    people = plant(3, ["health"], 0)
+def test_a_few_people_cannot_be_found(tmp_path, people):
     report = publish(tmp_path, people)
-    for path in report.rglob("*"):
-        if path.suffix == ".csv":
-            path.write_text(re.sub(f".*{RARE['health']}.*\n", "", path.read_text()))
-        elif path.suffix[1:] in TEXT:
-            path.write_text(path.read_text().replace(RARE["health"], ""))
-    assert recovered(people, report) == {"count", "pay"}
+    assert not recovered(people, report)
+    withheld = pd.read_csv(report / "tables" / "withheld.csv", encoding="utf-8-sig")
+    assert "January" in withheld["method"].tolist()
+
+
+def test_they_are_found_with_a_small_min_cell(tmp_path, people):
+    people = people.assign(gone=people.index < 2)
+    hers = {"her pay", "her field", "her own pay", "her spread"}
+    assert recovered(people, publish(tmp_path, people, min_cell=2)) == {*RARE, "rare values", *hers}

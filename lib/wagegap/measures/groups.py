@@ -12,6 +12,7 @@ from wagegap.measures.disclosure import AND_RARER, ONLY, RARER, VAGUE, crossed
 from wagegap.measures.gaps import GAP
 from wagegap.measures.intervals import MEN, Interval, Sample, holm
 from wagegap.measures.panel import GENDERS, Panel, as_panel, average, known, members, membership
+from wagegap.progress import progress
 
 LIKE = ["gap_like_pct", "gap_like_low", "gap_like_high"]
 COLUMNS = ["attribute", "group", "reference", "n", "pay", "quality", *GAP, "p", *LIKE, "p_like"]
@@ -101,7 +102,7 @@ def gaps_of(panel: Panel, groupings: list[Grouping], design: Design, min_cell: i
     rows = []
     for attribute, found, reference, mixes_genders in groupings:
         controls = with_gender if mixes_genders else design
-        for name, own in found.items():
+        for name, own in progress(found.items(), attribute):
             gap = like = Interval()
             if name != reference and reference in found:
                 sample = Sample([own, found[reference]], panel.twins)

@@ -204,6 +204,8 @@ class Measured:
         yield from self._other_groups()
 
     def _fields(self) -> Iterator[Finding]:
+        if "industry" not in self.panel.frame:
+            return
         table = self.by_industry
         table = table[table[["n_women", "n_men"]].min(axis=1) >= self.rules.min_cell]
         for name, row in table.to_dict("index").items():
@@ -281,8 +283,9 @@ class Measured:
         changed = self.panel.values("moved")
         if "moved" not in self.panel.frame:
             changed = moved(self.panel, old, self.panel)
+        step = self.step[self._rows]
         return {
-            "paid_less_share": average(steps(self.panel.pay, before)[:, rows] < 0),
+            "paid_less_share": average(step[None, rows] < 0),
             "moved_share": average(changed[:, rows]),
             "old_rank": average(self.panel.values("old_rank")[:, rows]),
         }

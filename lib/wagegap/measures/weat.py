@@ -4,11 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from math import comb
-from typing import Any
+from typing import Protocol
 
 import numpy as np
 
 PERMUTATIONS = 20_000
+
+
+class WordVectors(Protocol):
+    """A dictionary of arrays will do, and so will gensim's KeyedVectors."""
+
+    def __contains__(self, word: str, /) -> bool: ...
+
+    def __getitem__(self, word: str, /) -> np.ndarray: ...
 
 
 @dataclass(frozen=True)
@@ -20,7 +28,7 @@ class Weat:
 
 
 def weat(
-    vectors: Any,
+    vectors: WordVectors,
     x: Sequence[str],
     y: Sequence[str],
     male: Sequence[str],
@@ -29,7 +37,15 @@ def weat(
 ) -> Weat:
     """How much nearer to the male words `x` is than `y`. Zero means that they lean alike.
 
-    `vectors` maps words to arrays. Without two known words in each list the figures are NaN.
+    Without two known words in each list the figures are NaN.
+
+    Args:
+        vectors: Each word's vector.
+        x: One list of target words, such as technical work.
+        y: The other, such as caring work.
+        male: Words for men.
+        female: Words for women.
+        seed: For the splits of the target words, where there are too many to try all.
     """
     lists = [list(dict.fromkeys(words)) for words in (x, y, male, female)]
     known = [[w for w in words if w in vectors and np.any(vectors[w])] for words in lists]
@@ -39,7 +55,8 @@ def weat(
     arrays = (np.array([vectors[w] for w in words], float) for words in known)
     xs, ys, males, females = (a / np.linalg.norm(a, axis=1, keepdims=True) for a in arrays)
     lean = np.r_[xs, ys] @ (males.mean(0) - females.mean(0))
-    n, k = len(lean), len(xs)
+    n = len(lean)
+    k = len(xs)
     exact = comb(n, k) <= PERMUTATIONS
     if exact:
         splits = np.array(list(combinations(range(n), k)))
