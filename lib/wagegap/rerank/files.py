@@ -13,12 +13,10 @@ from pydantic import ValidationError
 
 from wagegap import export, guard
 from wagegap.errors import Refusal
-from wagegap.inputs.corpus import Corpus
 from wagegap.inputs.deploy import Read, read_pool, read_resumes, without_absent_filters
-from wagegap.inputs.log import batches_of, places, unused_columns
+from wagegap.inputs.ids import places
+from wagegap.inputs.log import batches_of, unused_columns
 from wagegap.inputs.order import in_order
-from wagegap.inputs.prepare import prepare_vacancies
-from wagegap.inputs.shards import in_turn
 from wagegap.inputs.spec import LogFile, PoolFilter, ResumeFile, VacancyFile
 from wagegap.rerank.frames import Frame, require_known
 from wagegap.rerank.model import Candidates, Model
@@ -84,14 +82,12 @@ def new_vacancies(inputs: Keys, given: str | Path | Frame, changes: Keys) -> pd.
     """Like `new_pool`, but with those that state no pay. A frame is read as a file would be."""
     if "vacancies" not in inputs:
         raise Refusal("This re-ranker was fitted on frames, so give it a frame of vacancies too.")
-    with TemporaryDirectory() as name:
-        folder = Path(name)
+    with TemporaryDirectory() as folder:
         if not isinstance(given, str | Path):
             frame = given if isinstance(given, pl.DataFrame) else pl.from_pandas(given)
-            given = folder / "the frame.parquet"
+            given = Path(folder, "the frame.parquet")
             frame.write_parquet(given)
-        prepare_vacancies(*vacancy_specs(inputs, given, changes), folder, in_turn, [])
-        return Corpus(folder).vacancies
+        return read_pool(*vacancy_specs(inputs, given, changes), unpaid=True)[0]
 
 
 def rerank_file(

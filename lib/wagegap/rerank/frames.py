@@ -225,7 +225,7 @@ def with_ranks[F: (pd.DataFrame, pl.DataFrame)](
 
 
 def best_first(score: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """The order of one list. A vacancy without a score keeps its place, if the rest are in order."""
+    """One list's order. A vacancy without a score keeps its place, if the rest are in order."""
     scored = np.abs(score) < PADDING
     if (np.diff(score[scored & known]) <= 0).all():
         return np.arange(len(score))

@@ -32,7 +32,7 @@ def rows_of(ids: Iterable[object], index: dict[str, int]) -> np.ndarray:
     """Each id's row, or -1."""
     if isinstance(ids, pd.Series):  # it may be long, so each distinct id is looked up once
         codes, distinct = pd.factorize(ids)
-        return np.append(rows_of(distinct.tolist(), index), -1)[codes]
+        return np.append(rows_of(distinct.tolist(), index), np.int32(-1))[codes]
     texts = [value if type(value) is str else as_text(value) for value in ids]
     rows = [index[text] if text in index else index.get(plain(text), -1) for text in texts]
     return np.array(rows, np.int32)
