@@ -15,9 +15,9 @@ import polars as pl
 from cells import definitions
 
 from wagegap.inputs.split import splits
+from wagegap.measures import summary
 from wagegap.measures.auc import auc_within
 from wagegap.measures.offers import offers
-from wagegap.measures import summary
 from wagegap.methods import blind
 from wagegap.methods.base import Training, documents, represent
 from wagegap.study.loading import load_params

@@ -36,43 +36,6 @@ def means(texts, keyed, replacements=None):
     return counts @ keyed.vectors / np.maximum(np.asarray(counts.sum(1)), 1)
 
 
-def intervals(offers):
-    """Welch's interval in each industry, from scipy."""
-    return {
-        industry: ttest_ind(
-            *(own["pay"][own["gender"] == g] for g in ("men", "women")), equal_var=False
-        ).confidence_interval()
-        for industry, own in offers.groupby("industry")
-    }
-
-
-def rerank(candidates, vacancies, to):
-    """Towards each list's own mean pay. It reads no text, and closes no gap."""
-    log = pd.read_parquet(candidates).merge(
-        pd.read_csv(vacancies), left_on="vacancy_id", right_on="id"
-    )
-    log["log_pay"] = np.log(log["pay"])
-    lists = log.groupby("resume_id")
-    low, high = (lists["score"].transform(end) for end in ("min", "max"))
-    miss = (log["log_pay"] - lists["log_pay"].transform("mean")).abs()
-    log["score"] = (log["score"] - low) / (high - low) - 3 * miss
-    log = log.sort_values(["resume_id", "score"], ascending=[True, False])
-    log["rank"] = log.groupby("resume_id").cumcount() + 1
-    log[["resume_id", "rank", "vacancy_id", "pay", "score"]].to_parquet(to)
-
-
-AUDIT = """
-import pandas as pd, statsmodels.formula.api as smf
-from scipy.stats import ttest_ind
-log, seekers, jobs = (pd.read_csv(f"{name}.csv") for name in ("log", "seekers", "jobs"))
-log = log.merge(seekers, left_on="resume_id", right_on="id")
-log = log.merge(jobs, left_on="vacancy_id", right_on="id")
-first = log.sort_values("rank").drop_duplicates("resume_id")
-print(ttest_ind(*(own for _, own in first.groupby("gender")["pay"]), equal_var=False))
-print(smf.ols("pay ~ gender + years + field_x", first).fit().params)
-"""
-
-
 def word2vec(lists):
     return Word2Vec(lists, vector_size=300, workers=1, seed=0).wv
 

@@ -10,7 +10,9 @@ import psutil
 
 def watch(*arguments, folder=None, quiet=True):
     """Runs Python, and gives its seconds and the peak memory of all its processes, in GB."""
-    start, peak, output = time.monotonic(), 0, subprocess.DEVNULL if quiet else None
+    start = time.monotonic()
+    peak = 0
+    output = subprocess.DEVNULL if quiet else None
     call = [sys.executable, *map(str, arguments)]
     child = subprocess.Popen(call, cwd=folder, stdout=output, stderr=output)
     while child.poll() is None:

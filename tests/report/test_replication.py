@@ -49,7 +49,9 @@ def test_a_substitution_that_changed_nothing_is_not_tested(substituted):
     assert (table.loc[~about_it, "Verdict"] == "holds").all()
 
 
-@pytest.mark.parametrize("change", [{"quality_state": "useless"}, {"first_verdict": "inconclusive"}])
+@pytest.mark.parametrize(
+    "change", [{"quality_state": "useless"}, {"first_verdict": "inconclusive"}]
+)
 def test_no_gap_is_removed_by_a_broken_matcher_or_where_there_was_none(change):
     assert row(judged(like_the_paper(**change)), "It removes")["Verdict"] == "inconclusive"
 
