@@ -82,13 +82,27 @@ class Run(Systems):
         """Fits it on the training seekers of one split or, with no split, on everyone."""
         parts = self.splits[split or 0]
         rows = parts.train if split is not None else np.concatenate(parts)
-        if self.params.logs:  # those who have lists come first, and the order is random
-            rows = rows[np.isin(rows, self.log(self.source).lists["seeker"])]
-        lists = self.candidates(rows[:LEARNT_FROM], split or 0)
+        lists = self.candidates(self._sample(rows), split or 0)
         if not lists["rank"].max() > 1:
             raise Refusal("Re-ranking needs several candidates for each seeker; 20 to 50 are best.")
         seekers = self.corpus.seekers
-        return reranker.fit_lists(lists, seekers, self.vacancies, self.texts, self._readings())
+        reranker.fit_lists(lists, seekers, self.vacancies, self.texts, self._readings())
+        return reranker if split is None else self._uncrowded(reranker, split)
+
+    def _uncrowded(self, reranker: Reranker, split: int) -> Reranker:
+        """Counts crowded vacancies on everyone's lists, as the model that is served will have.
+
+        It reads no gender or own pay. Copies of one résumé are all held out together, so the
+        training seekers alone would not show that they flood one vacancy.
+        """
+        lists = self.candidates(self._sample(self.corpus.seekers.index.to_numpy()), split)
+        return reranker.limit_crowding_lists(lists, self.texts)
+
+    def _sample(self, seekers: np.ndarray) -> np.ndarray:
+        """Enough to learn from, of those who have lists."""
+        if self.params.logs:
+            seekers = seekers[np.isin(seekers, self.log(self.source).lists["seeker"], kind="table")]
+        return np.sort(np.random.default_rng(0).permutation(seekers)[:LEARNT_FROM])
 
     def add_policies(self, rerankers: list[Reranker]) -> None:
         """Saves the source's lists under each policy, and the model that will be served.
@@ -113,12 +127,16 @@ class Run(Systems):
         if rerankers and self.params.logs:
             self._draft_matches("reranked", self.lists(self.params.served_policy).shown)
 
-    def add_budget(self, rerankers: list[Reranker]) -> None:
-        """Saves the lists of these re-rankers, one for each split, as a sweep's setting."""
+    def add_budget(self, rerankers: list[Reranker], budget: float) -> None:
+        """Saves the lists that each split's re-ranker gives at another budget, as a sweep."""
         if not rerankers:
             return
+        rerankers = [
+            self._uncrowded(reranker.with_budget(budget), split)
+            for split, reranker in enumerate(rerankers)
+        ]
         policy = rerankers[0].policy
-        name = f"{policy}, budget {rerankers[0].relevance_budget:g}"
+        name = f"{policy}, budget {budget:g}"
         self.save(f"sweep/{name}", True)
         self.add_lists(name, self._reranked(rerankers, [policy], paired=False)[policy])
 
