@@ -148,7 +148,7 @@ def test_files_with_mixed_periods_are_refused_too(study, people):
         study(vacancies={"pay_min": monthly}, v=keys)
     with pytest.raises(Refusal, match="mix pay periods"):
         study({"gender": people["gender"], "pay": monthly}, r=keys)
-    assert len(study(vacancies={"pay_min": monthly}, v=keys | {"max_hourly_pay": 900}).pool) == N
+    assert len(study(vacancies={"pay_min": monthly}, v=keys | {"min_hourly_pay": 1}).pool) == N
 
 
 @pytest.mark.parametrize("size", [30, 300, 30_000])
