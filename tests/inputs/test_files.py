@@ -12,7 +12,7 @@ import yaml
 from wagegap.errors import Refusal
 from wagegap.inputs.readers.files import locate
 from wagegap.inputs.spec import File, ResumeFile, VacancyFile
-from wagegap.study.loading import validate
+from wagegap.study.loading import fetched, validate
 
 PARAMS = Path(__file__).parents[2] / "params"
 TABLE = pd.DataFrame(
@@ -151,6 +151,8 @@ def test_a_token_goes_no_further_than_the_download(server, study, content):
     server.files["/jobs.csv?token=secret"] = content
     vacancies = {"path": f"{server.address}/jobs.csv?token=secret", **KEYS}
     params = validate({"resumes": {"path": "r.csv"}, "vacancies": vacancies})
+    assert server.requests == 0 and "secret" not in params.vacancies.label
+    params = fetched(params)
     with pytest.raises(Refusal, match=r"jobs\.csv (is empty|has no column)") as refusal:
         study(v=params.vacancies.model_dump())
     assert "secret" not in str(refusal.value) + params.model_dump_json()  # what a run records

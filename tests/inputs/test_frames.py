@@ -101,6 +101,7 @@ def test_scores_give_the_order_and_changed_pay_is_another_vacancy():
         lambda days: days.astype(str),
         lambda days: days.astype(str).astype("category"),
         lambda days: days.dt.strftime("%d/%m/%Y"),
+        lambda days: days.dt.strftime("%d.%m.%Y"),
         lambda days: days.dt.strftime("%m/%d/%y 09:30"),
         lambda days: days.dt.strftime("%d %B %Y"),
         lambda days: days.dt.strftime("%b %d, %Y"),

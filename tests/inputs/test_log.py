@@ -79,3 +79,8 @@ def test_applications_need_no_order(read):
 def test_doubt_is_refused(read, people, more, message):
     with pytest.raises(Refusal, match=message):
         read(people, "wx", **more)
+
+
+def test_sessions_are_numbered_by_their_dates(read):
+    log = read("11", "wx", rank=1, session=["04.03.2025", "13.02.2025"])
+    assert log.sessions == ["13.02.2025", "04.03.2025"] and log.lists["vacancy"].tolist() == [1, 0]

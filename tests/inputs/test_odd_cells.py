@@ -5,8 +5,9 @@ import pytest
 
 from wagegap.inputs.anonymise import anonymise
 from wagegap.inputs.gender import name_gender, read_gender
-from wagegap.inputs.pay.money import currency_code
 from wagegap.inputs.pay.hours import parse_hours
+from wagegap.inputs.pay.money import currency_code
+from wagegap.inputs.readers.numbers import read_number
 
 
 def test_own_pay_as_a_spreadsheet_shortens_it(study):
@@ -45,3 +46,22 @@ def test_placeholders_and_titles_give_no_gender():
 )
 def test_disguised_contact_details(text, left):
     assert anonymise(pl.Series([text])).item() == (text if left is None else left)
+
+
+@pytest.mark.parametrize(
+    "cell, number",
+    [("0.5-", -0.5), ("−2", -2), ("２５", 25), ("1 234,5", 1234.5), ("14.03.2019", None)],
+)
+def test_numbers_as_people_write_them(cell, number):
+    assert read_number(cell, None) == number
+
+
+def test_a_number_among_words_keeps_its_decimals(study, tmp_path):
+    (tmp_path / "a.json").write_text('[{"pay": 15.125}, {"pay": "negotiable"}, {"pay": "20,-"}]')
+    keys = {"path": str(tmp_path / "a.json"), "columns": {"pay_min": "pay"}, "pay_period": "hour"}
+    assert study(v=keys).pool["pay"].tolist() == [15.125, 20]
+
+
+def test_a_group_gets_its_commonest_spelling(study):
+    table = {"gender": [*"FMFM"], "industries": ["FOOD", "Food.", "Food", "Food"]}
+    assert study(table).industries == ["Food"]

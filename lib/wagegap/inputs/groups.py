@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from unicodedata import normalize
 
 import numpy as np
@@ -10,15 +9,11 @@ import polars as pl
 
 from wagegap.errors import Refusal
 from wagegap.inputs.readers.cells import MISSING, NO, YES, Batch, fold
-from wagegap.inputs.readers.dates import MONTHS, TIME_OF_DAY, read_date
+from wagegap.inputs.readers.dates import LIKE_DATE, TIME_OF_DAY, readings
 from wagegap.inputs.spec import ResumeFile, VacancyFile, listed
 
 MAX_GRADES = 12  # more distinct numbers than this are a scale, in which a word is a slip
 MAX_CODES = 1_000
-LIKE_DATE = (
-    r"(?i)^(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|(?:19|20)\d\d[-/](?:0[1-9]|1[0-2])$"
-    rf"|(?:\d\d?[ -](?:{'|'.join(MONTHS)})\w*\.?[ -]|(?:{'|'.join(MONTHS)})\w*\.? \d\d?,? )\d\d)"
-)
 MAX_COMMAS = 6  # within one name
 # "None" answers a question about health or degrees, so there it is a group like any other.
 NO_ANSWER = MISSING - {"none"} | {"unknown", "onbekend", "not stated", "prefer not to say"}
@@ -43,7 +38,12 @@ def ticked(cell: str) -> bool:
 
 
 def _key(name: str) -> str:
-    return fold(name).replace(" ", "")
+    return fold(name).replace(" ", "").rstrip(".")
+
+
+def _commonest_first(cells: pl.Series) -> list[str]:
+    counts = cells.to_frame("cell").group_by("cell", maintain_order=True).len()
+    return counts.sort("len", descending=True, maintain_order=True)["cell"].to_list()
 
 
 def _answers(
@@ -52,7 +52,7 @@ def _answers(
     """The answers in each distinct cell."""
     rows: dict[str, list[str]] = {}
     loose: list[str] = []
-    for cell in cells.unique(maintain_order=True):
+    for cell in _commonest_first(cells):
         if _UNIT in cell:
             rows[cell] = cell.split(_UNIT)
         elif cell.startswith("[") and cell.endswith("]"):  # a list that was saved as text
@@ -61,7 +61,8 @@ def _answers(
         else:
             rows[cell] = cell.split(separator) if separator else re.split(r"[;|\n]", cell)
             loose += [] if separator else rows[cell]
-    names, cut = set(map(_key, known)), {}
+    names = set(map(_key, known))
+    cut = {}
     for text in sorted(set(loose), key=lambda text: (text.count(","), text)):
         cut[text] = _at_commas(text.split(","), names)
         names |= set(map(_key, cut[text]))
@@ -84,7 +85,7 @@ def _at_commas(parts: list[str], names: set[str]) -> list[str]:
 def _spelled(
     answers: dict[str, list[str]], missing: set[str], known: Iterable[str] = ()
 ) -> dict[str, list[str]]:
-    """Each cell's sorted answers, spelled as they are known or as they first occur."""
+    """Each cell's sorted answers, spelled as they are known or else as most often."""
     spellings = {_key(name): name for name in known}
 
     def spell(name: str) -> str:
@@ -127,7 +128,7 @@ def control(cells: pl.Series, numbers: pl.Series, where: str) -> pl.Series:
             f"{words[0][:20]!r}. Correct or empty those."
         )
     cells = cells.fill_null("")
-    categories = _named(cells, {cell: [cell] for cell in cells.unique(maintain_order=True)})
+    categories = _named(cells, {cell: [cell] for cell in _commonest_first(cells)})
     alone = categories.is_unique().sum()
     if alone > max(len(cells) / 2, MAX_GRADES * 4):
         raise Refusal(
@@ -141,14 +142,11 @@ def _years(cells: pl.Series, where: str) -> pl.Series:
     """Dates as years and fractions. The column must show whether the day or the month is first."""
     days = cells.str.replace(TIME_OF_DAY, "").str.replace(r"^(\d{4}[-/]\d\d?)$", "$1-1")
     distinct = days.drop_nulls().unique(maintain_order=True).to_list()
-    readings = []
-    for day_first in (True, False):
-        with suppress(ValueError):
-            readings.append([read_date(day, day_first) for day in distinct])
-    if not readings or readings[0] != readings[-1]:
-        problem = "either the day or the month may come first" if readings else "some are not"
+    ways = readings(distinct)
+    if len(ways) != 1:
+        problem = "either the day or the month may come first" if ways else "some are not"
         raise Refusal(f"{where}: most cells are dates, but {problem}. Write them as 2024-01-31.")
-    years = [1 + day.toordinal() / 365.2425 for day in readings[0]]
+    years = [1 + day.toordinal() / 365.2425 for day in ways[0]]
     return days.replace_strict(distinct, years, return_dtype=pl.Float64)
 
 

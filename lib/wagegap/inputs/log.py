@@ -14,6 +14,7 @@ from wagegap.inputs.ids import as_ids, coded, places, plain_form
 from wagegap.inputs.ledger import Genders, Reason, reason
 from wagegap.inputs.order import as_lists, in_order, is_padding
 from wagegap.inputs.readers.cells import Batch, first_reason, trimmed_text
+from wagegap.inputs.readers.dates import LIKE_DATE, TIME_OF_DAY, readings
 from wagegap.inputs.readers.header import OTHER, Wanted
 from wagegap.inputs.readers.tables import all_batches, first_batch, source
 from wagegap.inputs.shards import itemise
@@ -223,17 +224,26 @@ def _vacancies(ids: pl.Series, known: pl.Series, corpus: Corpus) -> pl.DataFrame
 
 
 def _numbered(cells: pl.Series, names: Sequence[str]) -> tuple[pl.Series, Sequence[str]]:
-    """Each row's session, and the sessions' names: those given, or else the log's own, in the
-    order of their numbers or else of their text."""
+    """Each row's session, and the sessions' names: those given, or else the log's own."""
     if not cells.count():
         return cells.cast(pl.Int32), ()
     codes, distinct = coded(cells)
     distinct = as_ids(distinct)
     if not names:
-        own = distinct.drop_nulls().unique().to_frame("name")
-        names = own.sort(col("name").cast(pl.Float64, strict=False), "name")["name"].to_list()
+        names = _in_time_order(distinct.drop_nulls().unique())
     numbers = places(distinct, pl.Series(names, dtype=pl.String))
-    return numbers.fill_null(-1 if names else pl.lit(None)).gather(codes), names
+    return (numbers.fill_null(-1) if names else numbers).gather(codes), names
+
+
+def _in_time_order(sessions: pl.Series) -> list[str]:
+    """By their dates or numbers, or else by their text."""
+    keys = sessions.cast(pl.Float64, strict=False)
+    if sessions.str.contains(LIKE_DATE).all():
+        days = sessions.str.replace(TIME_OF_DAY, "")
+        distinct = days.unique().to_list()
+        if ways := readings(distinct):
+            keys = days.replace_strict(distinct, ways[0], return_dtype=pl.Date)
+    return pl.DataFrame({"key": keys, "name": sessions}).sort("key", "name")["name"].to_list()
 
 
 def _pairs(rows: pl.DataFrame, spec: LogFile) -> tuple[pd.DataFrame, pd.DataFrame] | None:

@@ -126,7 +126,7 @@ def _problem(
     if by and rows[by].has_nulls():
         missing = _count(rows, col(by).is_null(), ~col("padding"), in_longer_list)
         if missing:
-            return f"{missing:,} rows have no {by}, so their place is unknown. Fill or remove them."
+            return f"rows with no {by} have no known place (rows: {missing:,}). Fill or drop them."
     if by == "rank":
         return _problem_with_ranks(rows, spec)
     if not _count(rows, FOLLOWS, ~col("repeat")):
@@ -149,7 +149,7 @@ def _problem_with_ranks(rows: pl.DataFrame, spec: LogFile) -> str | None:
         # Equal scores explain a shared rank, unless they only restate the ranks.
         unexplained = _count(rows, shares_rank, (score != score.shift()).fill_null(True))
         if unexplained or _scores_restate_places(rows, shared):
-            message = f"{shared:,} rows share a rank with another vacancy of the same list."
+            message = f"vacancies share a rank within a list (rows: {shared:,})."
             if rows["rank"].min() == rows["rank"].max():
                 return f"{message} {SESSIONS} If the column holds no places, set `rank` to null."
             return f"{message} {SESSIONS}"

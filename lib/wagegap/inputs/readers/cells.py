@@ -21,7 +21,8 @@ from wagegap.inputs.readers.numbers import (
 )
 from wagegap.inputs.spec import Where, listed
 
-MISSING = {"", "-", "--", "?", "na", "n/a", "#n/a", "nan", "null", "none", "nvt", "n.v.t.", "\\n"}
+MISSING = {"", "-", "--", "?", "na", "n/a", "nan", "null", "none", "nvt", "n.v.t.", "\\n"}
+MISSING |= {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!"}  # a spreadsheet's errors
 FILTERED = "left out by the file's filter"
 NOTE = "a row of totals or units"
 YES = {"true", "yes", "y", "t", "1", "x", "ja", "j", "waar", "on"}
@@ -44,10 +45,18 @@ def as_column(values: list[Any]) -> pl.Series:
         lists = [value if type(value) is list else listed(value) for value in values]
         if {type(item) for items in lists for item in items} - {int, type(None)} == {float}:
             return pl.Series(lists, dtype=pl.List(pl.Float64), strict=False)
-        return pl.Series([list(map(as_text, items)) for items in lists], dtype=pl.List(pl.String))
+        return pl.Series(
+            [list(map(_among_text, items)) for items in lists], dtype=pl.List(pl.String)
+        )
     if float in kinds and kinds <= {int, float}:
         return pl.Series([None if v == "" else v for v in values], dtype=pl.Float64, strict=False)
-    return pl.Series([as_text(value) for value in values], dtype=pl.String)
+    return pl.Series([_among_text(value) for value in values], dtype=pl.String)
+
+
+def _among_text(value: Any) -> str:
+    """The number 15.125 becomes 15.1250, which cannot be taken for thousands."""
+    text = as_text(value)
+    return f"{text}0" if isinstance(value, float) and re.search(TWO_WAYS, text) else text
 
 
 def fold(value: Any) -> str:
@@ -168,7 +177,8 @@ class Batch:
 
         def number(cell: str) -> float | None:
             # Only where the form leaves it open does the file's mark decide.
-            found = read_number(cell, decimal if re.search(TWO_WAYS, cell) else self.decimal)
+            mark = decimal if re.search(TWO_WAYS, cell) else self.decimal
+            found = read_number(cell, mark, money)
             if found is not None or words or (money and not re.search(r"\d", cell)):
                 return found
             fix = "Map free text as `pay`." if money else "Correct or empty the cell."
@@ -183,7 +193,9 @@ class Batch:
 
     def _decimal_mark(self, column: str, unclear: pl.Series, money: bool) -> str:
         """The mark that the column shows anywhere in the file, or else that other columns do."""
-        shown = self.marks() if self.marks else {column: marks_shown(self.text(column))}
+        shown = self.marks() if self.marks else {}
+        if column not in shown:
+            shown = {column: marks_shown(self.text(column))}
         marks = shown.get(column) or set().union(*shown.values())
         if len(marks) == 1:
             return next(iter(marks))

@@ -1,6 +1,7 @@
 """A date as people write it."""
 
 import re
+from contextlib import suppress
 from datetime import date, timedelta
 
 TIME_OF_DAY = r"[T ]+\d\d?:\d\d.*"
@@ -9,10 +10,11 @@ MONTHS = [
     "jan", "feb", "mar|maa|mrt", "apr", "may|mei", "jun", "jul", "aug", "sep", "oct|okt", "nov",
     "dec",
 ]  # fmt: skip
-
-
-class OrderUnknown(ValueError):
-    """Either the day or the month may come first."""
+_MONTH = rf"(?:{'|'.join(MONTHS)})\w*\.?"
+LIKE_DATE = (
+    r"(?i)^(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|(?:19|20)\d\d[-/](?:0[1-9]|1[0-2])$"
+    rf"|\d\d?[ -]{_MONTH}[ -]\d\d|{_MONTH} \d\d?,? \d\d)"
+)
 
 
 def read_date(cell: str, day_first: bool | None) -> date:
@@ -31,7 +33,7 @@ def read_date(cell: str, day_first: bool | None) -> date:
     day, month, year = map(int, reversed(parts) if year_first else parts)
     if not named and not year_first:
         if day_first is None and day != month and max(day, month) <= 12:
-            raise OrderUnknown(
+            raise ValueError(
                 f"in {cell} either the day or the month may come first. "
                 "Set `day_first` to true or false."
             )
@@ -41,6 +43,17 @@ def read_date(cell: str, day_first: bool | None) -> date:
         return date(_full_year(year), month, day)
     except ValueError, OverflowError:
         raise unreadable from None
+
+
+def readings(cells: list[str]) -> list[list[date]]:
+    """The ways in which all these cells are dates: none, one, or two if none shows its day."""
+    found: list[list[date]] = []
+    for day_first in (True, False):
+        with suppress(ValueError):
+            dates = [read_date(cell, day_first) for cell in cells]
+            if dates not in found:
+                found.append(dates)
+    return found
 
 
 def _full_year(year: int) -> int:

@@ -51,15 +51,6 @@ def fetch(place: str) -> str:
     return str(download(place)) if "://" in place else place
 
 
-def fetched[Spec: File](spec: Spec) -> Spec:
-    """The same input, with a downloaded copy in place of each address."""
-    local: dict[str, str | list[str]] = {}
-    for key in ("path", "pairs", "vectors"):
-        if given := getattr(spec, key, None):
-            local[key] = fetch(given) if isinstance(given, str) else list(map(fetch, given))
-    return spec.model_copy(update=local)
-
-
 def locate(spec: File) -> list[Path]:
     """The files that a spec names, in reading order. Addresses are downloaded once."""
     paths = [path for place in listed(spec.path) for path in _expand(place)]

@@ -1,6 +1,7 @@
 """A number as people write it, with a point or a comma as its decimal mark."""
 
 import re
+from unicodedata import normalize
 
 import polars as pl
 
@@ -9,23 +10,30 @@ from wagegap.inputs.pay.money import decimal_mark, to_number
 TWO_WAYS = r"^[^\d.,]*[1-9][0-9]{0,2}[.,][0-9]{3}[^\d.,]*$"  # 1.234: a thousand, or one?
 THOUSANDS = "neither"  # as the decimal mark: 1.234 and 1,234 are both thousands
 _MONEY = r"(?:[€£$]|[A-Z]{3})?"
-_NUMBER = re.compile(rf"{_MONEY}\s*([-+]?[\d.,][\d.,\s']*)([kK]?)-?\s*{_MONEY}")
+_NUMBER = re.compile(rf"{_MONEY}\s*([-+]?[\d.,][\d.,\s']*)([kK]?)(-?)\s*{_MONEY}")
 _EXPONENT = re.compile(r"(?i)[-+]?(?:\d+(?:[.,]\d+)?e[-+]?\d{1,3}|inf|infinity)")
+_DATE = re.compile(r"\d+\.\d\d?\.\d+")  # 14.03.2019 has no thousands marks
 
 
-def read_number(cell: str, decimal: str | None) -> float | None:
-    """None for what is no number. Without a `decimal` mark, the number's own form decides."""
-    cell = cell.replace("−", "-").replace("∞", "inf")
+def read_number(cell: str, decimal: str | None, money: bool = False) -> float | None:
+    """None for what is no number. Without a `decimal` mark, the number's own form decides.
+
+    A minus after it makes it negative, as ledgers write it; but after `money` it is only a dash.
+    """
+    cell = normalize("NFKC", cell).replace("−", "-").replace("∞", "inf")
     if _EXPONENT.fullmatch(cell):
         return float(cell.replace(",", "."))
     found = _NUMBER.fullmatch(cell)
-    if not found:
+    if not found or _DATE.fullmatch(cell):
         return None
+    digits, thousands, minus = found.groups()
     try:
-        number = to_number(found[1].strip(), None if decimal == THOUSANDS else decimal)
+        number = to_number(digits.strip(), None if decimal == THOUSANDS else decimal)
     except ValueError:
         return None
-    return number * 1000 if found[2] else number
+    if minus and not money and digits[-1].isdigit():
+        number = -number
+    return number * 1000 if thousands else number
 
 
 def plain_numbers(cells: pl.Series, decimal: str | None) -> pl.Series | None:

@@ -29,16 +29,8 @@ from wagegap.inputs.spec import File, LogFile, listed
 BATCH_ROWS = 25_000
 LOG_BATCH_ROWS = 200_000  # a log holds no long texts
 PIECE_ROWS = 100_000
-NUMBER_COLUMNS = [
-    "pay",
-    "pay_min",
-    "pay_max",
-    "pay_estimate",
-    "hours",
-    "level",
-    "controls",
-    "score",
-]
+PAY_COLUMNS = ["pay", "pay_min", "pay_max", "pay_estimate"]
+OTHER_NUMBERS = ["hours", "level", "controls", "score"]
 
 
 class Piece(NamedTuple):
@@ -106,7 +98,9 @@ def _decimal_marks(path: Path, spec: File, wanted: Wanted) -> dict[str, set[str]
     """The marks that each column of numbers shows. A file is read again for this only if it has
     a number such as 15.125, so that every batch reads that in one way."""
     columns = getattr(spec, "columns", None)
-    names = [name for key in NUMBER_COLUMNS for name in listed(getattr(columns, key, None))]
+    # Where cells have types, the hours 37.5 are no sign of how pay was typed as text.
+    keys = [*PAY_COLUMNS, *OTHER_NUMBERS] if format_of(path) == "delimited" else PAY_COLUMNS
+    names = [name for key in keys for name in listed(getattr(columns, key, None))]
     marks: dict[str, set[str]] = {name: set() for name in names}
     only_numbers = Wanted([], [name for name in names if name in wanted.required + wanted.optional])
     for batch in _read(Piece(path), spec, only_numbers if format_of(path) == "parquet" else wanted):

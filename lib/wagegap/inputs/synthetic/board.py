@@ -21,7 +21,7 @@ HOURS_A_YEAR = 2080
 REGIONS = 4
 ASSERTIVE_MEN = 0.8  # the share of men who write in the assertive style, and of women who do not
 DOCKED = 0.25  # the planted bias: how far the ranker lowers its aim for a communal style, in logs
-ACTIVE = 0.9  # the share of seekers who get a list in a month, and of vacancies that are open
+OPEN = 0.9  # the share of vacancies that are open in a month
 
 PARAMETERS = """\
 description: "A synthetic job board. {planted}"
@@ -101,9 +101,8 @@ class DemoBoard:
         if month not in MONTHS:
             raise Refusal(f"The board has no month {month!r}. Choose from {', '.join(MONTHS)}.")
         rng = np.random.default_rng([self.seed, 2, MONTHS.index(month)])
-        active = np.flatnonzero(rng.random(self.n_seekers) < ACTIVE)
-        open_jobs = rng.permutation(self.n_vacancies)[: round(ACTIVE * self.n_vacancies)]
-        blocks = np.array_split(active, 1 + len(active) // 500)
+        open_jobs = rng.permutation(self.n_vacancies)[: round(OPEN * self.n_vacancies)]
+        blocks = np.array_split(np.arange(self.n_seekers), 1 + self.n_seekers // 500)
         return pd.concat([self._ranked(b, open_jobs, rng) for b in blocks], ignore_index=True)
 
     def applications(self, lists: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
