@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from wagegap.rerank.model import Candidates, Model, Spread
+from wagegap.rerank.rule import WIDTH
 
 SAMPLE = 20_000  # lists
 # A mean has drifted if it moved by more than both of these, so a large month raises no false alarm.
@@ -34,7 +35,7 @@ def figures_of(model: Model, candidates: Candidates) -> dict[str, Spread]:
     chosen = np.random.default_rng(0).permutation(first_lists)[:SAMPLE]
     candidates = candidates.take(np.sort(chosen))
     block = model.read(candidates)
-    top = block.lists.take(slice(None), 10)
+    top = block.lists  # re-ranking only shuffles these places, so its own work is no drift
     usable = (top.vacancy >= 0).sum(1)
     some = usable > 0
     suffix = "" if candidates.texts is not None and model.with_resume else ", lists alone"
@@ -43,7 +44,7 @@ def figures_of(model: Model, candidates: Candidates) -> dict[str, Spread]:
         "lean" + suffix: block.readings.lean[some],
         "readable résumés" + suffix: block.has_resume.astype(float),
         "pay shown": np.nanmean(np.log(top.pay[some]), axis=1),
-        "usable places": usable / np.minimum(candidates.lengths, 10),
+        "usable places": usable / np.minimum(candidates.lengths, WIDTH),
         "pay of vacancies": np.log(model.vacancies.pay),
     }
     return {name: spread_of(values) for name, values in figures.items()}
