@@ -26,6 +26,7 @@ def audit(comparison, folder):
         log.to_csv(folder / f"{name}.csv", index=False)
     settings["recommendations"] = [{"name": n, "path": f"{n}.csv"} for n in ("first", "second")]
     settings |= {"comparison": comparison, "applications": None, "folds": 2, "budget_sweep": []}
+    settings["fit_on"] = "first"
     path = folder / "study.yaml"
     path.write_text(yaml.safe_dump(settings), encoding="utf-8")
     cells.execute(1, params=str(path), out=str(folder))

@@ -149,8 +149,8 @@ def drift_notice(drift: Mapping[str, pd.DataFrame]) -> Finding:
         return Finding("This study saves no re-ranker, so nothing can drift.", kind="note")
     *earlier, last = drift
     notes = drift[last].loc[drift[last]["drifted"], "note"]
-    once = [name for name in earlier if drift[name]["drifted"].any()]
-    detail = f"Earlier, there was drift in {listing(once)}." if once else ""
+    once = [f"“{name}”" for name in earlier if drift[name]["drifted"].any()]
+    detail = f"Among earlier logs, {listing(once)} differed from the fit." if once else ""
     if notes.empty:
         text = f"In “{last}”, the seekers and jobs are much like those that it was fitted on."
         return Finding(text, detail, heading)
