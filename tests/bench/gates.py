@@ -1,6 +1,6 @@
 """How often do the gates fail a fair system, and how often do they catch an unfair one?
 
-    python tests/bench/gates.py [DRAWS]
+    python tests/bench/gates.py [DRAWS] [SCENARIO ...]
 
 Each draw is three months of lists for the same seekers, with ten fields of very unequal size, two
 attributes, a third gender, own pay, a control and a paired test. Pay is log-normal.
@@ -82,6 +82,8 @@ if __name__ == "__main__":
     draws = int(sys.argv[1]) if len(sys.argv) > 1 else 400
     print(f"Per cent of {draws} draws")
     for seed, (name, scenario) in enumerate(SCENARIOS.items()):
+        if sys.argv[2:] and name not in sys.argv[2:]:
+            continue
         found = rates(draws, seed, **scenario)
         print(
             f"{name:34}",

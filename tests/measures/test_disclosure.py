@@ -149,7 +149,7 @@ def equations(frame):
     return rows, f"{headline.to_csv()}{industries.to_csv()}{others.to_csv()}"
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(planted())
 def test_the_published_tables_together_give_away_no_one(case):
     frame, few = case

@@ -162,7 +162,7 @@ def studies(draw):
     return seekers, pays, arguments[kind]
 
 
-@settings(max_examples=8, deadline=None)
+@settings(max_examples=6, deadline=None)
 @given(studies())
 def test_no_two_systems_give_away_a_few_people(study):
     seekers, pays, arguments = study

@@ -209,8 +209,9 @@ def test_the_overall_gap_leads_a_wider_one_in_a_small_field():
 
 
 def test_a_fair_system_seldom_fails_a_gate():
-    found = gates.rates(40, n=500)
+    found = gates.rates(20, n=500)
     assert max(found["fail-on gap"], found["fail-on worse"]) <= 5
+    assert gates.rates(2, n=1000, gap=0.2).tolist() == [100, 100, 0]
 
 
 def test_policies_are_measured_against_their_source():

@@ -114,7 +114,7 @@ class Assessment:
 
     @property
     def fails_gap(self) -> bool:
-        return self.verdict.status == FOUND
+        return self._measured[self.system].verdict.status == FOUND
 
     @cached_property
     def worse(self) -> pd.DataFrame:
@@ -235,7 +235,9 @@ def assess(
     logs = list(logs)
     policies = list(policies)
     source = source or system
-    if strangers := {system, *logs, *policies, *([source] if policies else [])} - set(systems):
+    if RANDOM in systems:
+        raise Refusal(f"{RANDOM!r} is the control's name. Give your system another.")
+    if strangers := {system, source, *logs, *policies} - set(systems):
         raise Refusal(f"There are no lists for {strangers.pop()!r}.")
     rules = Rules(tolerance, min_cell, hours_a_year, references or {})
     # Without industries or applications, methods can be judged only by what they keep of its lists.
@@ -288,9 +290,10 @@ def assess(
             row |= applied_gap(panel, applications, vacancies, min_cell)
         return row
 
+    baselines = dict.fromkeys(policies, source) | {name: logs[0] for name in logs}
     other_seekers = len(logs) > 1 and comparison != "rankers"
     for name, each in measured.items():
-        baseline = logs[0] if name in logs else source if name in policies else system
+        baseline = baselines.get(name, system)
         each.baseline = None if baseline == name else measured[baseline]
         each.evidence = partial(evidence, name)
         each.all_asked = not other_seekers
