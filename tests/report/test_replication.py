@@ -56,6 +56,14 @@ def test_no_gap_is_removed_by_a_broken_matcher_or_where_there_was_none(change):
     assert row(judged(like_the_paper(**change)), "It removes")["Verdict"] == "inconclusive"
 
 
+def test_the_tally_counts_the_verdicts_and_names_what_failed():
+    ours = like_the_paper()
+    ours.loc["adversarial", "tpr"] = 0.5
+    found = replication.tally(replication.claims(ours, 2, substituted=0))
+    assert found.text.endswith("confirms 9, contradicts 1 and cannot test 2.")
+    assert found.detail == "Contradicted: “Adversarial training lowers the true positive rate.”"
+
+
 def test_what_was_not_run_is_not_tested():
     ours = like_the_paper().loc[["original"]].drop(columns=["parity", "accuracy", "tpr"])
     assert judged(ours)["Verdict"].tolist() == ["holds"] * 2 + ["not tested"] * 10

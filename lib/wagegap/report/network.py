@@ -30,7 +30,8 @@ ADVERSARY = Place(5.2, 8.4, -1.75, "#b3274e")
 def figure1(widths: Mapping[str, Sequence[int]]) -> Chart:
     """The three networks, from each one's layer widths, input first."""
     ax = axes(2.9)
-    widest = max(max(layers) for layers in widths.values())
+    # Heights are to the scale of the paper's 300 at least, which leaves room for the headings.
+    widest = max(300, *(max(layers) for layers in widths.values()))
     heading = {"weight": "bold", "ha": "center", "va": "center"}
 
     _draw(ax, widths["generator"], GENERATOR, widest, with_input=True)

@@ -61,7 +61,9 @@ def publishable(
         system = assessment[method]
         shown = list(system.by_industry.dropna(subset=["pay_women", "pay_men"]).index)
         if pd.notna(system.figures["pay_women"]):
-            shown += OVERALL
+            shown += ["Mean", "Standard deviation"]
+            if pd.notna(_median(assessment, method)["difference"]):
+                shown.append("Median")
         safe[method] = table.copy()
         safe[method].loc[~table.index.isin(shown)] = np.nan
     return safe
@@ -106,13 +108,17 @@ def _beside(assessment: Assessment, method: str) -> pd.DataFrame:
     """For each row: half the 95% interval of its gap, the match quality, and the runs' spread."""
     system = assessment[method]
     wanted = ["difference_low", "difference_high", "quality", "gap_sd"]
-    median = system.gap_in_full.reindex(["median hourly pay, first match"]).iloc[0]
+    median = _median(assessment, method)
     overall = pd.DataFrame(
         {"Mean": system.figures.reindex(wanted), "Median": median.reindex(wanted)}
     )
     rows = pd.concat([overall.T, system.by_industry[wanted]]).astype(float)
     rows["margin"] = (rows["difference_high"] - rows["difference_low"]) / 2
     return rows[["margin", "quality", "gap_sd"]]
+
+
+def _median(assessment: Assessment, method: str) -> pd.Series:
+    return assessment[method].gap_in_full.reindex(["median hourly pay, first match"]).iloc[0]
 
 
 def industries_changed(changed: pd.DataFrame) -> Table | Finding:

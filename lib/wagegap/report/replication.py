@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import betaincinv
 
-from wagegap.report.exhibits import Table
+from wagegap.report.exhibits import Finding, Table
 from wagegap.report.published import HEADLINES
-from wagegap.report.wording import MISSING, match_quality, number
+from wagegap.report.wording import MISSING, listing, match_quality, number
 
 RULE = (
     "A claim holds if the whole 95% interval meets the rule in brackets, and does not hold if none "
@@ -178,6 +178,25 @@ def table(claims: list[Claim], vectors_from: str = "word2vec") -> Table:
     if vectors_from != "word2vec":
         note += f" The paper used word2vec, and this study uses {vectors_from}."
     return Table("replication", "Does the paper replicate?", frame, note=note)
+
+
+def tally(claims: list[Claim]) -> Finding:
+    """How many of the claims hold, and which do not."""
+    verdicts = [claim.row()["Verdict"] for claim in claims]
+    kinds = {
+        "holds": "confirms",
+        "does not hold": "contradicts",
+        "inconclusive": "cannot settle",
+        "not tested": "cannot test",
+    }
+    counts = [f"{verb} {verdicts.count(kind)}" for kind, verb in kinds.items() if kind in verdicts]
+    failed = [
+        claim.text.partition(":")[0].replace("It ", "Adversarial training ")
+        for claim, found in zip(claims, verdicts, strict=True)
+        if found == "does not hold"
+    ]
+    detail = "Contradicted: " + " ".join(f"“{text}.”" for text in failed) if failed else ""
+    return Finding(f"Of the paper's {len(claims)} claims, this data {listing(counts)}.", detail)
 
 
 def margins(said: pd.DataFrame, truth: pd.DataFrame, woman: pd.Series) -> pd.Series:
