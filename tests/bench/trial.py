@@ -65,6 +65,7 @@ def simulate(before, after, seekers, draws, design="trial", seed=0):
     rng = np.random.default_rng(seed)
     results = [trial(before, after, seekers, rng, design) for _ in range(draws)]
     rows = pd.concat(result.changes.loc["treated"] for result in results)
+    rows = rows.dropna(subset="change")  # withheld, where very few people's matches differ
     rows = rows.join(truths(before, after).rename("truth"), how="inner")
     covered = rows["truth"].between(rows["change_low"], rows["change_high"])
     table = pd.DataFrame({"covered": covered, "power": rows["p"] < 0.05})

@@ -66,6 +66,14 @@ def test_rankers_that_differ_for_one_woman_do_not_give_her_pay():
     assert changes(before, after, "rankers").loc[["gap", "pay_women"]].isna().all(axis=None)
 
 
+def test_nor_does_mens_change_beside_that_in_the_gap():
+    before = arm()
+    raised = (before["gender"] == "men") | (before["seeker"] == 0)
+    rows = changes(before, before.assign(pay=before["pay"] + raised), "rankers")
+    assert rows.loc["gap", "change"] > 0
+    assert rows.loc[["pay_women", "pay_men"]].isna().all(axis=None)
+
+
 def test_nor_do_two_challengers_that_differ_for_one_woman():
     second = arm(women_get=0.9)
     third = second.assign(pay=second["pay"].mask(second["seeker"] == 0, 99))

@@ -10,13 +10,14 @@ import pandas as pd
 from scipy.special import ndtri
 
 from wagegap.errors import Refusal
-from wagegap.measures.intervals import Estimate, Interval, Sample
+from wagegap.measures.intervals import Estimate, Sample
 from wagegap.measures.panel import GENDERS, Panel, as_panel, known
 from wagegap.measures.trial_balance import balance
 
 Z = float(ndtri(0.975))
 POWER = 0.8
 COLUMNS = ["before", "after", "change", "change_low", "change_high", "p"]
+EMPTY = [np.nan] * len(COLUMNS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,6 +149,7 @@ class TwoLogs:
         self.min_cell = min_cell
         self.later = np.repeat([False, True], [len(before.ids), len(after.ids)])
         self.side = np.concatenate([before.side, after.side])
+        self.genders = [self.side == 0, self.side == 1]
         self.ids = before.ids.append(after.ids)
         self.clusters = self._clusters()
         self.compared = self._in_both() if paired else np.ones(len(self.ids), bool)
@@ -188,15 +190,19 @@ class TwoLogs:
         return Sample(rows, self.clusters)
 
     def by_gender(self, values: np.ndarray) -> Sample:
-        return self.sample(values, self.side == 0, self.side == 1)
+        return self.sample(values, *self.genders)
 
-    def singles_out(self, values: np.ndarray, group: np.ndarray) -> bool:
-        """Whether the same seekers' values differ for a few only, so that a change is theirs."""
+    def differing(self, values: np.ndarray, group: np.ndarray) -> int:
+        """How many of a group's seekers have another value in the second log, or none in one."""
         before, after = (
             pd.Series(values[0, rows], self.ids[rows]).dropna()
             for rows in (group & ~self.later, group & self.later)
         )
-        return 0 < before.ne(after).sum() < self.min_cell
+        return int(before.ne(after).sum())
+
+    def singles_out(self, values: np.ndarray, *groups: np.ndarray) -> bool:
+        """Whether a change in any of these groups would be that of a few people."""
+        return any(0 < self.differing(values, group) < self.min_cell for group in groups)
 
 
 def _shared(before: Panel, after: Panel) -> float:
@@ -207,7 +213,7 @@ def _shared(before: Panel, after: Panel) -> float:
 def _nearly_the_same(one: Panel, other: Panel, min_cell: int) -> bool:
     """If so, their two changes from the first log would differ by a few people's pay."""
     both = TwoLogs(one, other, paired=False, min_cell=min_cell)
-    return any(both.singles_out(both.values("pay"), both.side == side) for side in (0, 1))
+    return both.singles_out(both.values("pay"), *both.genders)
 
 
 def _require_design(comparison: str, shared: float, first: str, name: str) -> None:
@@ -236,8 +242,10 @@ def _gaps(sample: Sample, pay: np.ndarray, errors: np.ndarray | None) -> Pair:
 def _offer_changes(both: TwoLogs) -> dict[str, list[float]]:
     rows = {"gap": _gap_change(both, "pay"), "gap_list": _gap_change(both, "list_pay")}
     pay = both.values("pay")
-    for side, gender in enumerate(GENDERS):
-        change = _mean_change(both, pay, both.side == side, both.errors("pay"))
+    # The change in the gap and in one gender's pay would give the other's.
+    withheld = both.singles_out(pay, *both.genders)
+    for gender, group in zip(GENDERS, both.genders, strict=True):
+        change = EMPTY if withheld else _mean_change(both, pay, group, both.errors("pay"))
         # Each log's own audit decides whether its pay may be shown in money.
         rows[f"pay_{gender}"] = [np.nan, np.nan, *change[2:]]
     rows["quality"] = _mean_change(both, 100 * both.values("quality"), both.side < 2, points=True)
@@ -249,17 +257,18 @@ def _application_changes(both: TwoLogs, applications: pd.DataFrame) -> dict[str,
     sent = applications.drop_duplicates(["seeker", "vacancy"])["seeker"].value_counts()
     counts = sent.reindex(both.ids, fill_value=0).to_numpy(float)[None]
     rows = {"applications": _mean_change(both, counts, both.side < 2)}
-    for side, gender in enumerate(GENDERS):
-        rows[f"applications_{gender}"] = _mean_change(both, counts, both.side == side)
+    if both.by_gender(counts).enough(both.min_cell):  # or the few would be the total less the rest
+        for gender, group in zip(GENDERS, both.genders, strict=True):
+            rows[f"applications_{gender}"] = _mean_change(both, counts, group)
     return rows
 
 
 def _gap_change(both: TwoLogs, column: str) -> list[float]:
     pay = both.values(column)
     sample = both.by_gender(pay)
-    few_differ = any(both.singles_out(pay, both.side == side) for side in (0, 1))
+    few_differ = 0 < max(both.differing(pay, gender) for gender in both.genders) < both.min_cell
     if few_differ or not sample.enough(both.min_cell):
-        return [np.nan, np.nan, *Interval()]
+        return EMPTY
     gaps = _gaps(sample, pay, both.errors(column))
     return [gaps.before.value, gaps.after.value, *sample.interval(gaps.after - gaps.before)]
 
@@ -274,7 +283,7 @@ def _mean_change(
     """A group's two means, and their difference: in `points`, or else in per cent of the first."""
     sample = both.sample(values, group)
     if both.singles_out(values, group) or not sample.enough(both.min_cell):
-        return [np.nan, np.nan, *Interval()]
+        return EMPTY
     before = sample.mean(values, 0, errors)
     after = sample.mean(values, 1, errors)
     difference, percent, _ = sample.percent(after - before, before)
