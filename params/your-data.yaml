@@ -16,7 +16,7 @@ resumes:
     # name: last_name             # removed from the text
     # company: employer           # removed from the text
     # attributes: [age_band]      # further groups to audit
-    # controls: [experience]      # numbers or categories that may explain part of a gap
+    # controls: [experience]      # numbers, dates or categories that may explain part of a gap
     # pay: salary                 # the seeker's own or desired pay: the market's gap, and the level
   # pay_period: year              # for own pay that states no period
   # gender_codes: {0: men, 1: women}
@@ -34,12 +34,14 @@ vacancies:
     # pay_max: salary_to
     # pay_period: salary_period
     # currency: currency
+    # pay_estimate: our_estimate  # counts where a vacancy states no pay
     # hours: hours                # 36, "32 - 40 uur", "Fulltime"
     # id: id
     # company: company            # removed from the text
     # industries: sector          # scores match quality; never an input to a method
     # date: posted                # for the pool's date window
   # pay_period: month             # for pay that states no period, which otherwise leaves the pool
+  # pay_estimate_period: year     # if your estimate has another period than the stated pay
   # currency: EUR                 # for pay that states no currency
   # full_time_hours: 38
   # part_time_pay: actual         # if part-time vacancies quote what their own hours earn
@@ -62,8 +64,9 @@ vacancies:
 #   path: applications.csv        # with the columns resume_id and vacancy_id
 
 # To audit and re-rank a live system, map `id` on both sides and give its log. No text is needed.
-# See docs/auditing.md.
+# See docs/auditing.md, and docs/logs.md for arrays, partitions and other layouts.
 # recommendations:
 #   path: recommendations.csv
 #   columns: {resume_id: resume_id, vacancy_id: vacancy_id, rank: rank}   # or score; and session
+#   best_score: lowest            # if the score is a distance
 #   pairs: paired-log.csv         # its lists for the file that `wagegap pairs` writes

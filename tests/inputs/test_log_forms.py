@@ -133,6 +133,13 @@ def test_a_map_from_vacancy_to_score_and_numbered_scores(read):
     assert_right(read(wide.reset_index(), columns=columns).lists)
 
 
+@pytest.mark.parametrize("ending", ["csv", "jsonl", "parquet"])
+def test_pairs_of_id_and_score_are_never_taken_for_ids(read, ending):
+    rows = pd.DataFrame({"resume_id": ["u0"], "vacancy_id": [[["j1", "0.6"], ["j0", "0.5"]]]})
+    with pytest.raises(Refusal, match="list of pairs"):
+        read(rows, ending)
+
+
 def test_an_id_with_a_space_is_not_a_list(study, side):
     corpus = study({"id": [1, 2], "gender": [*"FM"]}, {"id": ["a 1", "b 2"], "pay": "€ 20 p/u"})
     path = side("log.csv", {"resume_id": [1, 2], "vacancy_id": ["b 2", "a 1"]})["path"]
@@ -243,6 +250,7 @@ def test_padding_changes_no_place(read, vacancy, score, dropped):
     [
         (pa.uuid(), UUID(int=7).bytes, str(UUID(int=7))),
         (pa.binary(16), UUID(int=7).bytes, str(UUID(int=7))),
+        (pa.binary(16), UUID(int=255).bytes, UUID(int=255).hex.upper()),
         (pa.binary(), b"abc", "abc"),
         (pa.decimal256(50, 0), Decimal(10**45 + 1), str(10**45 + 1)),
         (pa.decimal128(9, 2), Decimal(7), "7"),

@@ -15,7 +15,8 @@ _MONTH = (
     r"(?:jan(?:uar[iy])?|feb(?:ruar[iy])?|mar(?:ch)?|maart|mrt|apr(?:il)?|may|mei|ju[nl][eiy]?"
     r"|aug(?:ust(?:us)?)?|sept?(?:ember)?|o[ck]t(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
-_DAY, _YEAR = r"(?:[0-2]?\d|3[01])", r"(?:19|20)\d\d"
+_DAY = r"(?:[0-2]?\d|3[01])"
+_YEAR = r"(?:19|20)\d\d"
 _NTH = rf"{_DAY}(?:st|nd|rd|th|e|ste|de)?"
 _WORD = r"[A-Z][a-zà-ÿ'’]+"
 _DASH = " ?[-‐-―] ?"
@@ -95,13 +96,19 @@ def anonymise(
         if kind == "dates":  # addresses are gone, so words may now be parted from their digits
             for joined in (f"([a-zA-Z])({_DIGITS})", f"({_DIGITS})([a-zA-Z])"):
                 texts = texts.str.replace_all(joined, "${1}" + _JOINER + "${2}")
-        before, texts = texts, texts.str.replace_all(pattern, " ")
-        tally[kind] += int((before.str.len_bytes() != texts.str.len_bytes()).sum())
+        cleaned = texts.str.replace_all(pattern, " ")
+        tally[kind] += _changed(texts, cleaned)
+        texts = cleaned
     if names or companies:
-        before, texts = texts, _without(texts, _phrases(names, companies))
-        tally["names"] += int((before.str.len_bytes() != texts.str.len_bytes()).sum())
+        cleaned = _without(texts, _phrases(names, companies))
+        tally["names"] += _changed(texts, cleaned)
+        texts = cleaned
     texts = texts.str.replace_all(_JOINER, "", literal=True)
     return texts.str.replace_all("  +", " ").str.strip_chars()
+
+
+def _changed(before: pl.Series, after: pl.Series) -> int:
+    return int((before.str.len_bytes() != after.str.len_bytes()).sum())
 
 
 def plain(texts: pl.Series) -> pl.Series:
@@ -144,7 +151,9 @@ def _without(texts: pl.Series, phrases: pl.DataFrame) -> pl.Series:
     polars has no replace with a pattern for each row, but it can split by one: the pieces'
     lengths give the places to cut.
     """
-    index, piece, size = pl.col("index"), pl.col("piece"), pl.col("phrase").str.len_chars()
+    index = pl.col("index")
+    piece = pl.col("piece")
+    size = pl.col("phrase").str.len_chars()
     cuts = (
         phrases.with_columns(piece=(" " + _lower(texts) + " ").gather(phrases["index"]))
         .with_columns(piece.str.split(pl.col("phrase")))

@@ -15,10 +15,12 @@ import yaml
 from filelock import FileLock
 
 from wagegap.errors import Refusal
+from wagegap.guard import replacing
 from wagegap.progress import progress
 
 FACTS = yaml.safe_load((files(__package__) / "careers.yaml").read_text(encoding="utf-8"))
-MODEL, TOP = "sentence-transformers/all-MiniLM-L6-v2", 50
+MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+TOP = 50
 
 
 def fetch_careers(candidates: bool = False) -> dict[str, Path]:
@@ -47,8 +49,8 @@ def _once(name: str, build: Callable[[], pd.DataFrame]) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):
         if not path.exists():
-            build().to_parquet(partial := path.with_suffix(".partial"), index=False)
-            partial.replace(path)
+            with replacing(path) as draft:
+                build().to_parquet(draft, index=False)
     return path
 
 
@@ -86,7 +88,8 @@ def _seekers() -> pd.DataFrame:
 
 def _vacancies() -> pd.DataFrame:
     # The lists of ids and titles are paired by row, so a blank line counts.
-    ids, titles = (_source(name, skip_blank_lines=False) for name in ("job_ids", "titles"))
+    ids = _source("job_ids", skip_blank_lines=False)
+    titles = _source("titles", skip_blank_lines=False)
     jobs = ids.join(titles).merge(_source("salaries")).query("currency == 'USD'")
     functions = _source("job_skills").merge(_source("skills"))
     functions["field"] = functions["skill_name"].map(FACTS["functions"])
@@ -121,7 +124,8 @@ def top_candidates(seekers: pd.DataFrame, vacancies: pd.DataFrame) -> pd.DataFra
     people, jobs = torch.from_numpy(vectors[rows]).split([len(seekers), len(vacancies)])
     blocks = progress(people.split(1000), "candidates")
     best = [(block @ jobs.T).topk(TOP) for block in blocks]
-    scores, places = (torch.cat(part).numpy().ravel() for part in zip(*best, strict=True))
+    scores = torch.cat([block.values for block in best]).numpy().ravel()
+    places = torch.cat([block.indices for block in best]).numpy().ravel()
     return pd.DataFrame(
         {
             "resume_id": seekers["id"].to_numpy().repeat(TOP),

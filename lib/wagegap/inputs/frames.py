@@ -334,16 +334,17 @@ def _with_industries(
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The vacancies' industries are spelled as the seekers' are."""
     vacancies = vacancies.rename({"vacancy_industry": "industry"}, strict=False)
-    known: list[str] = []
-    sides = []
-    for side in (seekers, vacancies):
-        if "industry" in side.columns:
-            cells = groups.group_cells(_batch(side), "industry")
-            names = groups.industry_names(cells, ResumeFile(path=FRAME), known)
-            known = groups.all_names(names)
-            side = side.with_columns(industry=cells.replace(groups.joined(names)))
-        sides.append(side)
-    return sides[0], sides[1]
+    seekers, known = _spelled_industries(seekers, [])
+    vacancies, _ = _spelled_industries(vacancies, known)
+    return seekers, vacancies
+
+
+def _spelled_industries(side: pl.DataFrame, known: list[str]) -> tuple[pl.DataFrame, list[str]]:
+    if "industry" not in side.columns:
+        return side, []
+    cells = groups.group_cells(_batch(side), "industry")
+    names = groups.industry_names(cells, ResumeFile(path=FRAME), known)
+    return side.with_columns(industry=cells.replace(groups.joined(names))), groups.all_names(names)
 
 
 def _places(

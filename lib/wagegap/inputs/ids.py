@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 from wagegap.inputs.readers.cells import trimmed_text
 
 MIDNIGHT = r"[ T]00:00:00(?:\.0+)?$"  # what a spreadsheet adds to a date
+UUID = r"(?i)^\{?[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}\}?$"
 
 
 def as_ids(cells: pl.Series) -> pl.Series:
@@ -36,8 +37,8 @@ def _dictionary(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
 def places(ids: pl.Series, known: pl.Series) -> pl.Series:
     """Where each id stands among the known ones, or null.
 
-    An id that is not there as written also matches its one plain form: 7.0 is 7, and an accent
-    may be stored in either of Unicode's forms.
+    An id that is not there as written also matches its one plain form: 7.0 is 7, a UUID may be in
+    capitals or lack its dashes, and an accent may be stored in either of Unicode's forms.
     """
     found = _index(ids, known)
     if found.null_count() == ids.null_count():
@@ -48,7 +49,11 @@ def places(ids: pl.Series, known: pl.Series) -> pl.Series:
 
 def plain_form(ids: pl.Series) -> pl.Series:
     whole = ids.str.replace(r"^(-?[0-9]+)[.,]0+$", "$1")
-    return whole.str.replace(MIDNIGHT, "").str.normalize("NFC")
+    plain = whole.str.replace(MIDNIGHT, "").str.normalize("NFC")
+    is_uuid = plain.str.contains(UUID).fill_null(False)
+    if not is_uuid.any():
+        return plain
+    return plain.str.to_lowercase().str.replace_all("[-{}]", "").zip_with(is_uuid, plain)
 
 
 def _index(ids: pl.Series, known: pl.Series) -> pl.Series:

@@ -45,23 +45,26 @@ def _anonymised(
 
 def common(batch: Batch, spec: ResumeFile | VacancyFile, tally: Counter[str]) -> pl.DataFrame:
     """What any recommendation needs of a row: its `id`, `text` and `vector`."""
-    c = spec.columns
+    columns = spec.columns
     for name in filter(batch.has, mapped(spec, ["id", "title", "gender"])):
-        if batch.frame[name].dtype == pl.List and (many := batch.frame[name].list.len() > 1).any():
+        if batch.holds_lists(name) and (many := batch.frame[name].list.len() > 1).any():
             batch.refuse(name, many, "several values where one belongs. Give each its own row.")
-    frame = pl.DataFrame({"id": batch.text(c.id), "text": _anonymised(batch, spec, "text", tally)})
+    frame = pl.DataFrame(
+        {"id": batch.text(columns.id), "text": _anonymised(batch, spec, "text", tally)}
+    )
     if isinstance(spec, VacancyFile):
-        title, text = col("title"), col("text")
+        title = col("title")
+        text = col("text")
         titled = text.str.to_lowercase().str.contains(title.str.to_lowercase(), literal=True)
         frame = frame.with_columns(title=_anonymised(batch, spec, "title")).with_columns(
             text=pl.when(titled).then(text).otherwise((title + " " + text).str.strip_chars())
         )
-    if c.vector:
-        frame = frame.with_columns(vector=vector_cells(batch, c.vector))
+    if columns.vector:
+        frame = frame.with_columns(vector=vector_cells(batch, columns.vector))
     needs_text = bool(mapped(spec, ["text", "title"])) and not has_vectors(spec)
     reasons = {
         **batch.skipped(spec.where),
-        "no id": col("id").is_null() & batch.has(c.id),
+        "no id": col("id").is_null() & batch.has(columns.id),
         "no text": ~col("text").str.contains(r"\w") & needs_text,
     }
     return frame.with_columns(excluded=first_reason(reasons))
@@ -73,25 +76,36 @@ def with_content(frame: pl.DataFrame) -> pl.DataFrame:
 
 
 def clean_resumes(batch: Batch, spec: ResumeFile, tally: Counter[str]) -> pl.DataFrame:
-    c = spec.columns
+    columns = spec.columns
     codes = {fold(code): gender for code, gender in spec.gender_codes.items()}
-    gender = batch.read(c.gender, lambda cell: codes.get(fold(cell)) or read_gender(cell), str)
-    if (inferred := gender.is_null() & batch.has(c.first_name)).any():
-        guesses = batch.read(c.first_name, lambda name: name_gender(name, spec.name_certainty), str)
+    gender = batch.read(
+        columns.gender, lambda cell: codes.get(fold(cell)) or read_gender(cell), str
+    )
+    if (inferred := gender.is_null() & batch.has(columns.first_name)).any():
+        guesses = batch.read(
+            columns.first_name, lambda name: name_gender(name, spec.name_certainty), str
+        )
         gender = guesses.zip_with(inferred, gender)  # null where the name leaves it open
     frame = common(batch, spec, tally).with_columns(
-        *(group_cells(batch, name).alias(f"attribute:{name}") for name in listed(c.attributes)),
-        *(batch.text(name).alias(f"control:{name}") for name in listed(c.controls)),
-        *(batch.numbers(name, words=True).alias(f"number:{name}") for name in listed(c.controls)),
+        *(
+            group_cells(batch, name).alias(f"attribute:{name}")
+            for name in listed(columns.attributes)
+        ),
+        *(batch.text(name).alias(f"control:{name}") for name in listed(columns.controls)),
+        *(
+            batch.numbers(name, words=True).alias(f"number:{name}")
+            for name in listed(columns.controls)
+        ),
         gender=gender if inferred.any() else gender.fill_null("unknown"),
         inferred=inferred,
-        industries=group_cells(batch, c.industries),
-        level=batch.numbers(c.level),
+        industries=group_cells(batch, columns.industries),
+        level=batch.numbers(columns.level),
     )
-    if c.pay:  # read once the pool's working week is known
-        frame = frame.with_columns(amounts_and_words(batch, c.pay))
+    if columns.pay:  # read once the pool's working week is known
+        frame = frame.with_columns(amounts_and_words(batch, columns.pay))
     nameless = {
-        "no gender or first name": col("gender").is_null() & batch.text(c.first_name).is_null()
+        "no gender or first name": col("gender").is_null()
+        & batch.text(columns.first_name).is_null()
     }
     unclear = first_reason(nameless | {"ambiguous first name": col("gender").is_null()})
     twin = stable_hash(frame["text"].str.to_lowercase().str.replace_all(r"[\W_]+", ""))
@@ -116,22 +130,31 @@ def clean_vacancies(
     batch: Batch, spec: VacancyFile, tally: Counter[str], pool: PoolFilter
 ) -> pl.DataFrame:
     """Adds the reason, if any, why a vacancy is `outside` the pool."""
-    c = spec.columns
+    columns = spec.columns
     reasons = {"left out by the pool's filter": pl.lit(~batch.matches(pool.where))}
-    if c.date and (pool.since or pool.until):
-        dates = pl.lit(batch.dates(c.date, spec.day_first))
+    if columns.date and (pool.since or pool.until):
+        dates = pl.lit(batch.dates(columns.date, spec.day_first))
         reasons["no date"] = dates.is_null()
         reasons["outside the date window"] = (dates < pl.lit(pool.since, pl.Date)) | (
             dates > pl.lit(pool.until, pl.Date)
         )
     if pool.currency:
         reasons["another currency"] = other_currency(currency_code(pool.currency))
-    raw = [batch.text(name) for name in (c.pay, c.pay_min, c.pay_max, c.pay_period, c.hours)]
+    raw = [
+        batch.text(name)
+        for name in (
+            columns.pay,
+            columns.pay_min,
+            columns.pay_max,
+            columns.pay_period,
+            columns.hours,
+        )
+    ]
     frame = common(batch, spec, tally).with_columns(
         *stated_pay(batch, spec),
         pay_estimate=estimated_pay(batch, spec),
-        industries=group_cells(batch, c.industries),
-        level=batch.numbers(c.level),
+        industries=group_cells(batch, columns.industries),
+        level=batch.numbers(columns.level),
         stated=pl.concat_str(raw, separator=" | ", ignore_nulls=True),
     )
     frame = frame.with_columns(outside=pl.coalesce(first_reason(reasons), "unpaid"))

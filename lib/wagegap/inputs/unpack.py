@@ -7,13 +7,21 @@ import polars as pl
 from wagegap.inputs.readers.cells import Batch
 from wagegap.inputs.spec import LogFile, listed
 
-VACANCY, RANK, SCORE = "vacancy_id", "rank", "score"
+VACANCY = "vacancy_id"
+RANK = "rank"
+SCORE = "score"
+NESTED = (
+    "this row holds a list of pairs or records. Give ids and scores a list each, or export the "
+    "records as JSON or Parquet and name their fields, as in `recommendations.item`."
+)
 SEPARATORS = [";", "|", ",", " "]  # the first that occurs counts, so ids may hold a later one
 BRACKETED = r"^(?:\[.*\]|\{.*\}|\(.*\))$"
 BRACKETED_ITEM = r"""[^\s,;\[\]{}()"'][^\s,;\]})"']*|"[^"]*"|'[^']*'"""
 
 
-def one_place_a_row(batch: Batch, spec: LogFile, known: pl.Series | None) -> tuple[Batch, dict]:
+def one_place_a_row(
+    batch: Batch, spec: LogFile, known: pl.Series | None
+) -> tuple[Batch, dict[str, str]]:
     """The batch with a row for each place, and the names of its id, rank and score columns.
 
     Args:
@@ -75,9 +83,13 @@ def _as_lists(batch: Batch, names: list[str]) -> pl.Series:
         numbered = [batch.frame[name] if numeric else batch.text(name) for name in names]
         return pl.select(pl.concat_list(numbered)).to_series()
     cells = batch.frame[names[0]]
+    if cells.dtype == pl.List(pl.List):
+        batch.refuse(names[0], cells.is_not_null(), NESTED)
     if cells.dtype == pl.List:
         return cells
     cells = batch.text(names[0]).fill_null("[]")
+    if (nested := cells.str.contains(r"^[\[({]\s*[\[({]|[\])}]\s*[,;]?\s*[\[({]")).any():
+        batch.refuse(names[0], nested, NESTED)
     if cells.str.contains(BRACKETED).all():
         items = cells.str.extract_all(BRACKETED_ITEM)
         return items.list.eval(pl.element().str.strip_chars("\"'"))

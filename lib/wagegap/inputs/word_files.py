@@ -43,8 +43,9 @@ def read_word_vectors(path: str) -> tuple[list[str], np.ndarray]:
 
 def read_substitutions(path: str) -> list[tuple[str, str, tuple[str, ...], str]]:
     """Rows like Table 4's, from a table with the columns male, female and neutral."""
-    spec, names, table = File(path=path), ["male", "female", "neutral"], []
-    for batch in all_batches(spec, Wanted(names)):
+    names = ["male", "female", "neutral"]
+    table = []
+    for batch in all_batches(File(path=path), Wanted(names)):
         columns = (batch.text(name).fill_null("").str.to_lowercase() for name in names)
         for male, female, neutral in zip(*columns, strict=True):
             females = tuple(word.strip() for word in female.split("/"))

@@ -43,6 +43,8 @@ def as_column(values: list[Any]) -> pl.Series:
         return pl.Series(values, dtype=pl.String)
     if list in kinds:
         lists = [value if type(value) is list else listed(value) for value in values]
+        if any(type(item) is list for items in lists for item in items):
+            return pl.Series(list(map(str, lists)))  # no reader takes lists of lists
         if {type(item) for items in lists for item in items} - {int, type(None)} == {float}:
             return pl.Series(lists, dtype=pl.List(pl.Float64), strict=False)
         return pl.Series(

@@ -99,7 +99,8 @@ def download(address: str) -> Path:
     """The cached copy, whose path ends in the bare address."""
     import pooch  # slow to import, and most studies never need it
 
-    url, shown = urlsplit(address), bare(address)
+    url = urlsplit(address)
+    shown = bare(address)
     if url.scheme == "dataset":
         return datasets.locate(url.netloc, url.path.removeprefix("/"))
     loopback = url.scheme == "http" and url.hostname in ("127.0.0.1", "localhost", "::1")

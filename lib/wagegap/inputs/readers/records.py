@@ -55,10 +55,9 @@ def _unwrap(document: Any, wanted: Wanted) -> list[dict[str, Any]]:
     if not isinstance(document, dict) or document.get("@type") == "JobPosting":
         return list(map(_flat, document if isinstance(document, list) else [document]))
     options = [(items, prefix) for path, items in _lists(document) for prefix in ("", path)]
-    items, prefix = max(
-        [*options, ([document], "")],
-        key=lambda option: wanted.score(list(_flat(option[0][:100], option[1]))),
-    )
+    options.append(([document], ""))
+    names_found = [wanted.score(list(_flat(items[:100], prefix))) for items, prefix in options]
+    items, prefix = options[names_found.index(max(names_found))]
     return [_flat(item, prefix) for item in items]
 
 

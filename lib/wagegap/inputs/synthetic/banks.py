@@ -78,6 +78,7 @@ class Writer:
     def sentence(self, bank: str, group: Any = 0) -> pl.Expr:
         """A template for each row, its {slots} filled from the columns of the same names."""
         text = pl.lit(self.one(bank, group))
-        for slot in sorted(set(re.findall(r"{(\w+)}", " ".join(_flat(bank)[0].drop_nulls())))):
+        templates, _, _ = _flat(bank)
+        for slot in sorted(set(re.findall(r"{(\w+)}", " ".join(templates.drop_nulls())))):
             text = text.str.replace(f"{{{slot}}}", pl.col(slot).cast(pl.String), literal=True)
         return text

@@ -1,5 +1,7 @@
 """The corpus in shards, each of which can be made alone and in any order."""
 
+from math import ceil
+
 import numpy as np
 import polars as pl
 
@@ -18,7 +20,7 @@ def _rows(spec: Synthetic, side: str) -> int:
 
 def shards(spec: Synthetic) -> list[tuple[str, int]]:
     """Every (side, shard number) of the corpus."""
-    return [(side, n) for side in SIDES for n in range(-(-_rows(spec, side) // SHARD_ROWS))]
+    return [(side, n) for side in SIDES for n in range(ceil(_rows(spec, side) / SHARD_ROWS))]
 
 
 def _spread(row: np.ndarray, count: int, total: int) -> np.ndarray:
@@ -35,7 +37,8 @@ def generate(spec: Synthetic, side: str, number: int) -> pl.DataFrame:
     writer = Writer(np.random.default_rng([spec.seed, SIDES.index(side), number]), len(row))
     if side == "resumes":
         unusable = total - spec.resumes
-        flaw = FLAWS[row * unusable // total % len(FLAWS)] * _spread(row, unusable, total)
+        next_flaw = FLAWS[row * unusable // total % len(FLAWS)]
+        flaw = np.where(_spread(row, unusable, total), next_flaw, 0)
         frame = resumes(writer, spec.bias, flaw)
     else:
         frame = vacancies(writer, _spread(row, spec.pool, total))

@@ -8,8 +8,12 @@ from wagegap.inputs.synthetic import jobs
 from wagegap.inputs.synthetic.banks import ROLES, Writer, industries
 from wagegap.inputs.synthetic.spec import AGENTIC_MEN, Bias
 
-PEOPLE = np.array([467_173, 437_403])  # Table 3's men and women
-AMBIGUOUS_NAME, NO_TEXT, NO_NAME = 1, 2, 3
+MEN = 467_173  # in Table 3
+WOMEN = 437_403
+PEOPLE = np.array([MEN, WOMEN])
+AMBIGUOUS_NAME = 1
+NO_TEXT = 2
+NO_NAME = 3
 FLAWS = np.array([AMBIGUOUS_NAME] * 3 + [NO_TEXT] * 2 + [NO_NAME])
 
 
@@ -50,7 +54,7 @@ def _extra_skills(writer: Writer, order: np.ndarray, chosen: np.ndarray) -> pl.E
 def resumes(writer: Writer, bias: Bias, flaw: np.ndarray) -> pl.DataFrame:
     """A résumé for each entry of `flaw`, which is 0 for a usable one."""
     rng = writer.rng
-    woman = writer.chance(PEOPLE[1] / PEOPLE.sum())
+    woman = writer.chance(WOMEN / (MEN + WOMEN))
     order, chosen = choose_industries(rng, woman, bias.industry)
     level = jobs.levels(writer, shift=0.1 * bias.seniority * (0.5 - woman))
     experience = jobs.YEARS[level - 1] + rng.poisson(1.5 * level - 1)

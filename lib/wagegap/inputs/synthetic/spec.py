@@ -62,11 +62,12 @@ class Synthetic(Settings):
         if not self.bias.wording:
             differ = any(size for _, size in self.bias)
             return "No bias was planted" + (" in their wording." if differ else ".")
+        communal, agentic = AGENTIC_PAY
         share = 1 / (1 + (1 / AGENTIC_MEN - 1) ** self.bias.wording)
         return (
             f"A bias was planted: {share:.0%} of men and {1 - share:.0%} of women write in an "
             f"assertive style, and vacancies in that style pay "
-            f"{AGENTIC_PAY[1] / AGENTIC_PAY[0] - 1:.0%} more."
+            f"{agentic / communal - 1:.0%} more."
         )
 
 
@@ -81,8 +82,9 @@ def files(folder: Path) -> dict[str, Any]:
     vacancies = {
         name: name for name in ("id", "title", "company", "text", "pay", "hours", "level")
     } | {"industries": "industry", "date": "posted"}
+    since, until = WINDOW
     return {
         "resumes": {"path": str(folder / "resumes"), "columns": resumes, "pay_period": "hour"},
         "vacancies": {"path": str(folder / "vacancies"), "columns": vacancies},
-        "pool": {"since": WINDOW[0], "until": WINDOW[1]},
+        "pool": {"since": since, "until": until},
     }
