@@ -140,6 +140,13 @@ def test_pairs_of_id_and_score_are_never_taken_for_ids(read, ending):
         read(rows, ending)
 
 
+def test_a_list_in_a_cell_needs_a_list_of_ranks(read):
+    rows = pd.DataFrame({"resume_id": ["u0", "u1"], "vacancy_id": ["j1,j2", "j3,j4"]})
+    assert read(rows.assign(rank=["2,1", "1,2"])).lists["vacancy"].tolist() == [2, 1, 3, 4]
+    with pytest.raises(Refusal, match="a score for each"):
+        read(rows.assign(score=0.5))
+
+
 def test_an_id_with_a_space_is_not_a_list(study, side):
     corpus = study({"id": [1, 2], "gender": [*"FM"]}, {"id": ["a 1", "b 2"], "pay": "€ 20 p/u"})
     path = side("log.csv", {"resume_id": [1, 2], "vacancy_id": ["b 2", "a 1"]})["path"]

@@ -10,7 +10,8 @@ from wagegap.inputs.readers.numbers import TWO_WAYS
 from wagegap.inputs.spec import VacancyColumns, VacancyFile
 
 BARE_NUMBER = r"^[-+]?[\d.,]*\d(?:[eE]\+?\d+)?$"
-AMOUNT, WORDS = "pay as a number", "pay as text"
+AMOUNT = "pay as a number"
+WORDS = "pay as text"
 
 
 def amounts_and_words(batch: Batch, column: str) -> pl.DataFrame:

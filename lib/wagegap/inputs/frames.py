@@ -240,7 +240,8 @@ def _seekers(
 ) -> tuple[pl.Series, pl.DataFrame]:
     """Each row's seeker, and the seekers."""
     traits = cells.select(col(OF_SEEKERS))
-    owner = ids = pl.int_range(len(cells), dtype=pl.UInt32, eager=True)
+    ids = pl.int_range(len(cells), eager=True)
+    owner = ids.cast(pl.UInt32)
     if "seeker" in cells.columns:
         owner, ids = coded(cells["seeker"])
         first = _first_rows(owner)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from wagegap.inputs.readers.cells import Batch
+from wagegap.inputs.readers.cells import Batch, trimmed_text
 from wagegap.inputs.spec import LogFile, listed
 
 VACANCY = "vacancy_id"
@@ -14,6 +14,7 @@ NESTED = (
     "this row holds a list of pairs or records. Give ids and scores a list each, or export the "
     "records as JSON or Parquet and name their fields, as in `recommendations.item`."
 )
+SAMPLE = 1000  # rows
 SEPARATORS = [";", "|", ",", " "]  # the first that occurs counts, so ids may hold a later one
 BRACKETED = r"^(?:\[.*\]|\{.*\}|\(.*\))$"
 BRACKETED_ITEM = r"""[^\s,;\[\]{}()"'][^\s,;\]})"']*|"[^"]*"|'[^']*'"""
@@ -58,21 +59,28 @@ def _holds_lists(batch: Batch, given: dict[str, list[str]], known: pl.Series | N
         return True
     if batch.frame[name].dtype != pl.String:
         return False
-    for role in given.keys() - {VACANCY}:  # one rank or score in a row is for one vacancy
-        cells = batch.frame[given[role][0]].head(1000)
-        if cells.dtype.is_numeric() or _are_single_numbers(cells):
-            return False
-    ids = batch.text(name)
+    # A row with one rank or score should hold one vacancy, so a look at the first rows will do.
+    numbers = [
+        batch.frame[names[0]].head(SAMPLE) for role, names in given.items() if role != VACANCY
+    ]
+    has_one_number = any(map(_are_single_numbers, numbers))
+    ids = trimmed_text(batch.frame[name].head(SAMPLE) if has_one_number else batch.frame[name])
     several = ids.filter(ids.str.contains(r"[;|,\s]|" + BRACKETED))
     several = several.filter(~several.str.contains(r"^\d+,0+$"))  # the id 7, saved as 7,0
+    if several.is_empty() or (has_one_number and 2 * len(several) < len(ids)):
+        return False
     if known is not None:
-        return not several.is_empty() and not several.is_in(known.implode()).any()
+        firsts = several.str.extract(r"""([^;|,\s\[\]{}()"']+)""")
+        known_whole = several.is_in(known.implode()).any()
+        return not known_whole and (not has_one_number or firsts.is_in(known.implode()).any())
+    if has_one_number:
+        return False
     return several.str.extract(r"^(\w*)").n_unique() > 1 or several.str.contains(BRACKETED).any()
 
 
 def _are_single_numbers(cells: pl.Series) -> bool:
     if cells.dtype != pl.String:
-        return False
+        return not cells.dtype.is_nested()
     return cells.str.contains(r"^\s*[^\s,;|\[{(]*(?:,\d+(?:[eE][-+]?\d+)?)?\s*$").all()
 
 
