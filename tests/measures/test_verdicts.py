@@ -200,6 +200,13 @@ def test_a_finding_must_be_surer_among_many():
     assert statuses == ["gap found", "inconclusive", "within tolerance"]
 
 
+def test_an_attribute_with_many_values_does_not_drown_another():
+    first = Finding("first places", *Interval(0, -1, 1, 0.9), 1000)
+    gender = Finding("group", *Interval(9, 3, 15, 0.004), 50, "non-binary", "gender")
+    town = Finding("group", *Interval(1, -9, 11, 0.8), 50, "a town", "town")
+    assert judge([first, gender, *[town] * 99], 2).status == "gap found"
+
+
 def test_the_overall_gap_leads_a_wider_one_in_a_small_field():
     first = Finding("first places", *Interval(14, 13, 15, 0), 10_000)
     field = Finding("field", *Interval(30, 25, 35, 0), 500)

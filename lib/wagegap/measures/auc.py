@@ -84,7 +84,7 @@ def leakage(scores: pd.DataFrame) -> pd.Series:
     is_woman = sample.side == WOMEN
     everyone = np.arange(len(is_woman))
     industries = members(panel.industries[0][sample.rows], everyone)
-    row = {}
+    row: dict[str, float] = {}
     for name, strata in {"gender_auc": [everyone], "gender_auc_within": industries}.items():
         tried = ([_auc(probe, is_woman, strata) for probe in run] for run in runs)
         best = [max(run, key=lambda found: found.value) for run in tried]

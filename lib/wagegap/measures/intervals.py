@@ -9,7 +9,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr, stdtrit
 
-WOMEN, MEN = 0, 1  # a sample's groups; any other group and its reference stand in the same order
+# A sample's groups. Any other group and its reference stand in the same order.
+WOMEN = 0
+MEN = 1
 
 
 @dataclass(frozen=True, eq=False)

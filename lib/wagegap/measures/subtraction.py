@@ -40,7 +40,8 @@ def head_counts(cell: np.ndarray, twins: np.ndarray, cells: int) -> np.ndarray:
 
 def few(counts: ArrayLike, min_cell: int) -> np.ndarray:
     """Nobody is not a few: an empty cell describes no one."""
-    return np.greater(counts, 0) & np.less(counts, min_cell)
+    counts = np.asarray(counts)
+    return (counts > 0) & (counts < min_cell)
 
 
 def by_gender(people: Panel, who: np.ndarray) -> np.ndarray:

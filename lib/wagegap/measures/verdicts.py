@@ -19,7 +19,7 @@ ORDER = {FOUND: 0, OPEN: 1, NO_SIGN: 2, CLEAR: 2}
 # With no gap anywhere, the chance of finding one is at most the sum of these two. That is under
 # 5%, because tests of small groups with skewed pay err more often than their level says.
 FIRST_LEVEL = 0.025  # for the first finding
-OTHERS_LEVEL = 0.015  # shared equally among the other kinds, and then within each kind
+OTHERS_LEVEL = 0.015  # shared equally among the other kinds, then attributes, then findings
 SUSPECT = 5  # a part that would be found at this many times its level blocks an all-clear
 
 type Kind = Literal[
@@ -113,11 +113,14 @@ def judge(findings: Sequence[Finding], tolerance: float) -> Verdict:
     """
     first, *others = findings
     first = _judged(first, tolerance, FIRST_LEVEL)
-    kinds = Counter(finding.kind for finding in others if finding.kind not in OF_OWN_PAY)
+    sizes = Counter((each.kind, each.attribute) for each in others if each.kind not in OF_OWN_PAY)
+    attributes = Counter(kind for kind, _ in sizes)
     judged = [first]
     for finding in others:
         if finding.kind not in OF_OWN_PAY:
-            level = OTHERS_LEVEL / len(kinds) / kinds[finding.kind]
+            level_of_kind = OTHERS_LEVEL / len(attributes)
+            level_of_attribute = level_of_kind / attributes[finding.kind]
+            level = level_of_attribute / sizes[finding.kind, finding.attribute]
             judged.append(_judged(finding, tolerance, level))
         elif first.status == FOUND and finding.gap_pct * first.gap_pct > 0:
             judged.append(_judged(finding, tolerance, FIRST_LEVEL))
