@@ -17,6 +17,8 @@ from wagegap.guard import replacing
 from wagegap.study.folder import JOB, RunFolder
 from wagegap.study.params import Params
 
+# Imports make many lasting objects, which the collector would otherwise go through again and again.
+START = "import gc; gc.set_threshold(100_000); import wagegap.study.opening"
 FRESH_START = """\
 from wagegap.study.cells import Follower
 Follower.stop()
@@ -39,7 +41,7 @@ def executing(params: Params, folder: RunFolder, job: Path) -> Iterator[Callable
         extra_arguments=[
             "--IPKernelApp.log_level=CRITICAL",  # or it logs the interrupt that shuts it down
             "--HistoryManager.enabled=False",
-            "--IPKernelApp.exec_lines=import wagegap.study.opening",
+            f"--IPKernelApp.exec_lines={START}",
         ],
     )
     try:

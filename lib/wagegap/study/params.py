@@ -90,8 +90,8 @@ class Params(Settings):
     """Vacancies trade places only if their scores differ by at most this share of a list's range."""
     level_up: Budget | None = None
     """For `parity`. At 1, the default, the group ahead keeps its mean pay; at 0, the other does."""
-    budget_sweep: list[Budget] = [0.25, 1]
-    """Further budgets, shown for information. To serve one, set `relevance_budget`."""
+    budget_sweep: list[Budget] = []
+    """Further budgets to show, such as [0.25, 1]. To serve one, set `relevance_budget`."""
     fit_on: str | None = None
     """The log that the re-ranker learns from. By default, the one that it learnt from before."""
     refit: bool = False

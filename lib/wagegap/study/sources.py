@@ -3,6 +3,7 @@
 import sys
 import sysconfig
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from uuid import uuid4
 
@@ -51,6 +52,8 @@ def own_modules() -> dict[str, str]:
         file = names.get("__file__")
         if name == "__main__" or not isinstance(file, str) or not _is_own(file):
             continue
+        if not Path(file).is_file():
+            continue
         found[file] = file_hash(Path(file))
         if file not in _imported or _imported[file].spec is not names.get("__spec__"):
             younger = Path(file).stat().st_mtime > psutil.Process().create_time()
@@ -59,10 +62,11 @@ def own_modules() -> dict[str, str]:
     return found
 
 
+@cache
 def _is_own(file: str) -> bool:
     if "-packages" in file or file.startswith((STANDARD_LIBRARY, str(PACKAGE))):
         return False
-    return Path(file).is_absolute() and Path(file).is_file()
+    return Path(file).is_absolute()
 
 
 def in_use() -> str:
