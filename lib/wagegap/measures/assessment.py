@@ -290,7 +290,9 @@ def assess(
             row |= applied_gap(panel, applications, vacancies, min_cell)
         return row
 
-    baselines = dict.fromkeys(policies, source) | {name: logs[0] for name in logs}
+    baselines = dict.fromkeys(policies, source)
+    if logs:
+        baselines |= dict.fromkeys(logs, logs[0])
     other_seekers = len(logs) > 1 and comparison != "rankers"
     for name, each in measured.items():
         baseline = baselines.get(name, system)
