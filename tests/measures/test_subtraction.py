@@ -229,6 +229,15 @@ def test_counts_by_field_do_not_give_away_the_one_who_is_missing_from_the_papers
     assert pd.isna(found.verdict.of("field").n)
 
 
+def test_a_policy_loses_no_rows_to_an_earlier_month_or_to_another_policys_losers():
+    pay = fair_pay(N)
+    some_less = pay + np.where(np.arange(N)[:, None] < 20, -1, 2)
+    pays = {"January": without(fair_pay(N, 2), 0), "February": pay}
+    pays |= {"parity": some_less, "lift": pay + 1}
+    lift = assessed(people(N), pays, policies=["parity", "lift"])["lift"]
+    assert lift.withheld.empty and (lift.changes["paid_less"] == 0).all()
+
+
 def test_systems_that_are_equal_or_far_apart_withhold_nothing():
     pays = {"logged": fair_pay(3000), "lift": fair_pay(3000), "parity": fair_pay(3000, 2)}
     assert assessed(people(3000), pays, policies=["lift", "parity"]).withheld.empty

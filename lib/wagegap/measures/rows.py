@@ -35,14 +35,13 @@ class Rows:
     def differing(self) -> list[np.ndarray]:
         """The groups whom this system's rows, less an earlier system's, describe."""
         pay = self._pay(self.system)
-        groups = []
-        for other in self.releases.before(self.system):
-            theirs = self._pay(other)
-            groups.append(differ(pay, theirs))
-            in_one_only = np.isnan(pay) != np.isnan(theirs)
-            if in_one_only.any():
-                # Counts give those away. And values were pooled by other people's counts.
-                groups += [in_one_only, ~np.isnan(pay)]
+        earlier = [self._pay(other) for other in self.releases.before(self.system)]
+        groups = [differ(pay, theirs) for theirs in earlier]
+        in_one_only = [np.isnan(pay) != np.isnan(theirs) for theirs in earlier]
+        # With the audited system's people, counts say nothing new. With others, they give away
+        # those who are in one only; and the values were not pooled to suit them.
+        if earlier and in_one_only[0].any():
+            groups += [*in_one_only, ~np.isnan(pay)]
         return groups
 
     @cached_property
@@ -125,7 +124,11 @@ class Rows:
         earlier = [each for each in self.releases.before(self.system) if each.baseline is baseline]
         for sign, columns in {1: GAINERS, -1: LOSERS}.items():
             own = np.fmax(sign * step, 0)
-            groups = [own > 0, *(differ(own, np.fmax(sign * each.step, 0)) for each in earlier)]
+            groups = [own > 0]
+            for other in earlier:
+                changed = differ(own, np.fmax(sign * other.step, 0))
+                if (own[~changed] > 0).any():  # only what is in both sums can cancel
+                    groups.append(changed)
             shown.loc[~self._of_changes(groups, [], totals_shown=False), columns] = False
         return shown
 
