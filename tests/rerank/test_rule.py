@@ -1,5 +1,7 @@
 """The rule and the policies' promises."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,6 +13,8 @@ from rerank.plain import plain_rule
 from wagegap.rerank import rule
 from wagegap.rerank.estimator import Reranker
 from wagegap.rerank.policies import POLICIES, Readings
+from wagegap.rerank.vocabulary import Vocabulary
+from wagegap.text.counting import read
 
 PAY = np.array([10, 20, 20, 90, 21, 15, np.nan])
 
@@ -134,7 +138,7 @@ def test_a_budget_of_nothing_changes_nothing_and_more_moves_more(model, fresh):
         return served.explain(fresh.candidates.head(10_000), fresh.texts)["moved"].sum()
 
     assert [moved(0, policy) for policy in POLICIES] == [0, 0, 0]
-    assert 0 < moved(0.05, "lift") < moved(0.2, "lift") < moved(0.5, "lift")
+    assert 0 < moved(0.2, "lift") < moved(0.35, "lift") < moved(0.5, "lift")
 
 
 @pytest.mark.parametrize("policy", POLICIES)
@@ -201,3 +205,16 @@ def test_it_works_with_less(world, fresh, absent):
     fitted = Reranker("parity").fit(*frames)
     lists = fresh.candidates.drop(columns=absent.split(), errors="ignore")
     assert abs(gap(fitted.rerank_frame(lists, fresh.texts), fresh)) < 3
+
+
+letters = st.characters(max_codepoint=0x20FF, exclude_categories=["Cs"])
+pieces = st.sampled_from(["senior", "Nurses", "she", "C++", "café", "9", " ", "’", "_"]) | letters
+
+
+@given(st.lists(pieces, max_size=30).map("".join))
+def test_one_text_is_read_as_it_is_among_many(text):
+    words = [word for word in read([text]).vocabulary if word]
+    terms = sorted({*words[1:], *map(" ".join, pairwise(words[1:])), "nurse"})
+    vocabulary = Vocabulary(terms, np.arange(1.0, len(terms) + 1))
+    alone = vocabulary.read([text]).toarray()
+    assert np.array_equal(alone, vocabulary.read([text, "nurse"]).toarray()[:1])

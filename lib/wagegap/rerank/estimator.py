@@ -19,10 +19,9 @@ from wagegap.rerank.drift import drift
 from wagegap.rerank.explaining import explain
 from wagegap.rerank.frames import Frame, Listed, Resumes
 from wagegap.rerank.ids import index_of, rows_of
-from wagegap.rerank.model import Candidates, Model, Regression, Texts
+from wagegap.rerank.model import Candidates, Model, OneText, Regression, Texts
 from wagegap.rerank.policies import DEFAULT_BUDGET, POLICIES, PROMISES, Policy
 from wagegap.rerank.vacancies import Vacancies, require_same_unit
-from wagegap.text.counting import read
 
 if TYPE_CHECKING:
     from wagegap.rerank.fitting import Training
@@ -231,7 +230,7 @@ class Reranker:
     def readings(self, texts: Sequence[str] | pl.Series) -> np.ndarray:
         """For each résumé, its own part in the log anchor and in the lean."""
         reader = self._model.main
-        vectors = self._model.resume_vocabulary.vectors(read(texts))
+        vectors = self._model.resume_vocabulary.read(texts)
         return vectors @ np.column_stack([reader.anchor.resume_terms, reader.lean.resume_terms])
 
     # Re-ranking
@@ -259,7 +258,7 @@ class Reranker:
             frames.require_known(0, len(ids), ids[:3], known.index)
         given = frames.best_first(score, vacancy >= 0)
         first = np.zeros(min(len(ids), 1), int)
-        texts = frames.as_column([text]) if isinstance(text, str) else None
+        texts = OneText(text) if isinstance(text, str) else None
         one = Candidates(vacancy[given], score[given], first, first + len(ids), first, texts)
         return [ids[row] for row in given[self._order(one)]]
 
@@ -356,8 +355,7 @@ class Reranker:
             changes: For a file: other keys of `vacancies`, or keys that start with "pool.".
         """
         new = self._new_vacancies(vacancies, check_pay, changes)
-        width = len(self._model.title_vocabulary.terms)
-        return self._knowing(self._model.vacancies.updated(new, width))
+        return self._knowing(self._model.vacancies.updated(new))
 
     def with_vacancies(
         self, vacancies: Frame | str | Path, *, check_pay: bool = True, **changes: object

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -131,17 +132,16 @@ def rerank_file(
         texts = None
         if resumes is not None:
             texts = pl.from_pandas(read_resumes(resume_spec(inputs, resumes, of_resumes))[0])
-        unused = unused_columns(spec)
         absent: list[str] = []
         examples = []
         with_text = 0
-        for rows in whole_lists(spec, known):
+        for rows in ahead(whole_lists(spec, known)):
             if not counts:
                 absent = [] if rows["session"].count() else ["session"]
                 examples = rows["vacancy_id"].head(3).to_list()
             if texts is not None and not with_text:
-                with_text = places(rows["resume_id"], texts["id"]).count()
-            yield reranked(in_order(rows, spec, unused=unused), texts).drop(absent)
+                with_text = places(rows["resume_id"].filter(rows["opens"]), texts["id"]).count()
+            yield reranked(rows, texts).drop(absent)
         if not counts:
             raise Refusal(f"{path} has no rows to re-rank.")
         rows_known = counts["rows"] - counts[UNKNOWN]
@@ -153,7 +153,7 @@ def rerank_file(
             )
 
     with guard.output(to, "rerank", [path, resumes]) as draft:
-        export.write_table(parts(), draft)
+        export.write_table(ahead(parts()), draft)
     return dict(+counts)
 
 
@@ -169,28 +169,50 @@ def candidates_of(rows: pl.DataFrame, known: pl.Series, texts: pl.DataFrame | No
 
 
 def whole_lists(spec: LogFile, known: pl.Series) -> Iterator[pl.DataFrame]:
-    """The file in pieces that end where a list does. It remembers eight bytes for each list."""
-    key = pl.struct("resume_id", "session").hash()
+    """The file in sorted pieces that end where a list does. `opens` marks a list's first row.
+
+    It remembers eight bytes for each list.
+    """
+    keys = ["resume_id", "session"]
+    opens = pl.any_horizontal(pl.col(key).ne_missing(pl.col(key).shift()) for key in keys)
+    unused = unused_columns(spec)
     done = pl.Series(dtype=pl.UInt64)
 
     def checked(rows: pl.DataFrame) -> pl.DataFrame:
-        keys = rows["key"].unique()
-        if done.is_in(keys.implode()).any():
+        lists = rows.select(keys).filter(rows["opens"]).hash_rows()
+        if done.is_in(lists.implode()).any():
             raise Refusal(
                 f"{spec.label}: the rows of one list do not stand together. "
                 "Sort the file by résumé id and any session."
             )
-        done.append(keys)
-        return rows.drop("key")
+        done.append(lists)
+        if lists.is_unique().all() and is_ranked(rows):
+            return rows
+        return in_order(rows, spec, unused=unused)
 
     waiting: list[pl.DataFrame] = []
     for batch in batches_of(spec, known=known):
         if sum(map(len, waiting)) >= ROWS:
-            rows = pl.concat(waiting)
-            unfinished = rows["key"] == rows["key"][-1]
-            waiting = [rows.filter(unfinished)]
-            if not unfinished.all():
-                yield checked(rows.filter(~unfinished))
-        waiting.append(batch.with_columns(key=key))
+            rows = pl.concat(waiting).with_columns(opens=opens)
+            last_list = rows["opens"].arg_true()[-1]
+            waiting = [rows[last_list:].drop("opens")]
+            if last_list:
+                yield checked(rows[:last_list])
+        waiting.append(batch)
     if sum(map(len, waiting)):
-        yield checked(pl.concat(waiting))
+        yield checked(pl.concat(waiting).with_columns(opens=opens))
+
+
+def is_ranked(rows: pl.DataFrame) -> bool:
+    """Whether every list counts 1, 2, 3 and so on, so that there is nothing to sort or to ask."""
+    expected = pl.when("opens").then(1).otherwise(pl.col("rank").shift() + 1)
+    return rows.select((pl.col("rank") == expected).fill_null(False).all()).item()
+
+
+def ahead(parts: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """The same parts. Each is made on another core while the last is being used."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, parts, None)
+        while (part := coming.result()) is not None:
+            coming = pool.submit(next, parts, None)
+            yield part

@@ -16,7 +16,7 @@ from wagegap.rerank.model import Candidates, Model, Reader, Regression, place_we
 from wagegap.rerank.policies import Readings
 from wagegap.rerank.rule import Lists
 from wagegap.rerank.tuning import Trial
-from wagegap.rerank.vacancies import Vacancies, other_unit, title_words, titles_of
+from wagegap.rerank.vacancies import Vacancies, names_of, other_unit, titles_of
 from wagegap.rerank.vocabulary import Vocabulary, pairs_of
 from wagegap.text.counting import TermCounter, read
 from wagegap.text.words import Words
@@ -75,11 +75,12 @@ def train(candidates: Candidates, seekers: pd.DataFrame, frame: pd.DataFrame) ->
     lists = candidates.table(pay_by_row)
     shown = shown_to(lists, len(frame))
     resume_vocabulary = job_words(words, twin, titles_of(frame))
-    title_vocabulary = shown_words(title_words(frame), shown)
+    titles = read(names_of(frame))
+    title_vocabulary = shown_words(titles, shown)
     vacancies = Vacancies.of(frame, title_vocabulary)
     features = Features(
         resume_vocabulary.vectors(words),
-        shown @ vacancies.titles(len(title_vocabulary.terms)),
+        shown @ title_vocabulary.vectors(titles),
         shown @ np.log(vacancies.pay),
     )
     own_pay = own_pay_of(people, features.log_pay)

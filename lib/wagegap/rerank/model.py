@@ -13,7 +13,6 @@ from wagegap.rerank.policies import Policy, Readings
 from wagegap.rerank.rule import Aims, Lists
 from wagegap.rerank.vacancies import Vacancies
 from wagegap.rerank.vocabulary import Vocabulary
-from wagegap.text.counting import read
 from wagegap.threads import in_blocks
 
 SAMPLE = 30_000  # seekers: they fix the gap to about half a point
@@ -24,6 +23,15 @@ class Texts(Protocol):
     """Résumés by row, such as a polars Series."""
 
     def gather(self, rows: np.ndarray, /) -> Iterable[str]: ...
+
+
+class OneText(NamedTuple):
+    """`Texts` for a single list."""
+
+    text: str
+
+    def gather(self, rows: np.ndarray, /) -> list[str]:
+        return [self.text]
 
 
 class Candidates(NamedTuple):
@@ -87,9 +95,9 @@ class Regression:
 
     def of_vacancies(self, vacancies: Vacancies) -> np.ndarray:
         """Each vacancy's part in the reading, with a last 0 for the row -1."""
-        titles = vacancies.titles(len(self.title_terms))
-        part = titles @ self.title_terms + self.log_pay * np.log(vacancies.pay)
-        return np.append(part, 0)
+        products = vacancies.title_values * self.title_terms[vacancies.title_terms]
+        of_title = np.bincount(vacancies.title_owners, products, len(vacancies.ids))
+        return np.append(of_title + self.log_pay * np.log(vacancies.pay), 0.0)
 
 
 @dataclass(frozen=True)
@@ -168,7 +176,7 @@ class Model:
         resumes = None
         has_resume = np.zeros(len(weights), bool)
         if self.with_resume and candidates.texts is not None:
-            resumes = self.resume_vocabulary.vectors(read(candidates.resumes()))
+            resumes = self.resume_vocabulary.read(candidates.resumes())
             has_resume = np.diff(resumes.indptr) > 0
 
         def predict(regression: Regression, by_vacancy: np.ndarray) -> np.ndarray:

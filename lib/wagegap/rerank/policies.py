@@ -20,7 +20,8 @@ PROMISES = {
 }
 
 PULL = 5.0  # so pay that is 10% nearer to the target is worth half of a list's range of scores
-PUSH = 4.0
+PUSH = 4.0  # likewise, for pay over the ceiling
+GENTLE_PUSH = 1.0  # where most of the gap will stay, only the closest ties are worth a loss
 HEADROOM = {"lift": 1.16, "level": 1.28, "parity": 1.1}  # the ceiling over the target
 STRETCH = 0.25  # a regression's guesses are less spread out than real pay, and this undoes that
 STEP = 0.58  # in log pay, for a lean of one standard deviation at the typical anchor
@@ -51,6 +52,8 @@ class Policy:
     """One over the lean's standard deviation. Negative if men are behind; 0 if it is noise."""
     strength: float = 0.0
     """From 0, which leaves the lists as they are, to 1."""
+    push: float = 0.0
+    """Against pay over the ceiling. Only `parity` has any."""
     stretch: float = 0.0
     """How much further from the typical anchor than the list's own its target starts, in logs."""
     shift: float = 0.0
@@ -75,9 +78,7 @@ class Policy:
                 step = self.shift + self.strength * behind * unit_step
                 force = np.minimum(4 * force, 1)  # a small gap needs only a light touch
         target = readings.anchor * relative**self.stretch * np.exp(step.clip(*STEPS))
-        pull = PULL * force
-        push = PUSH * force if self.name == "parity" else np.zeros(len(pull))
-        return Aims(target, target * HEADROOM[self.name], pull, push)
+        return Aims(target, target * HEADROOM[self.name], PULL * force, self.push * force)
 
     def barred(self, lists: Lists, limits: np.ndarray) -> np.ndarray:
         """The places whose vacancy may not move. `limits` is `crowded`, by row of the vacancies."""

@@ -12,7 +12,7 @@ from wagegap import archive
 from wagegap.rerank.drift import spread_of
 from wagegap.rerank.estimator import Reranker
 from wagegap.rerank.model import Model, Reader, Regression, Spread
-from wagegap.rerank.policies import STEP, Policy
+from wagegap.rerank.policies import PUSH, STEP, Policy
 from wagegap.rerank.vacancies import Vacancies
 from wagegap.rerank.vocabulary import Vocabulary
 
@@ -104,6 +104,7 @@ def migrated(old: SimpleNamespace, pool: pd.DataFrame) -> Model:
             typical_anchor=rule.mean_anchor,
             lean_unit=slope / STEP,
             strength=1.0 if rule.budget else 0.0,
+            push=PUSH,
             shift=rule.lift,
             crowded=dict.fromkeys(rule.tolls, 0.0),
         )

@@ -9,7 +9,7 @@ from scipy import optimize
 
 from wagegap.rerank import rule
 from wagegap.rerank.crowding import by_id, crowding_limits, first_places
-from wagegap.rerank.policies import POLICIES, STEPS, STRETCH, Policy, Readings
+from wagegap.rerank.policies import GENTLE_PUSH, POLICIES, PUSH, STEPS, STRETCH, Policy, Readings
 from wagegap.rerank.rule import Lists
 
 CLOSED = 1.5  # per cent: about two standard errors of the gap in a full training sample
@@ -123,10 +123,11 @@ class Trial:
             float(np.nanmedian(np.log(self.lists.pay[:, 0] / self.readings.anchor))), 0
         )
 
-        def at(strength: float) -> Policy:
+        def at(strength: float, push: float = PUSH) -> Policy:
             tried = replace(policy, strength=strength, stretch=STRETCH)
             if policy.name == "lift" or not strength:
                 return replace(tried, shift=usual_raise)
+            tried = replace(tried, push=push)
 
             def gain(shift: float) -> float:
                 pay = self.first_pay(replace(tried, shift=shift), budget, limits)
@@ -138,7 +139,10 @@ class Trial:
             gap = self.gap(self.first_pay(at(strength), budget, limits))
             return float(LEFT - np.sign(policy.gap_before) * gap)
 
-        return at(root(overshoot, 0.0, 1.0))
+        strength = root(overshoot, 0.0, 1.0)
+        if strength == 1 and -overshoot(1) > abs(policy.gap_before) / 2:
+            return at(1.0, GENTLE_PUSH)
+        return at(strength)
 
 
 def root(rising: Callable[[float], float], low: float, high: float) -> float:

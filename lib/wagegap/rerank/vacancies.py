@@ -3,16 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from wagegap.errors import Refusal
 from wagegap.rerank.ids import index_of, rows_of
 from wagegap.rerank.vocabulary import Vocabulary
-from wagegap.text.counting import read
-from wagegap.text.words import Words
 
 
 @dataclass(frozen=True)
@@ -21,18 +19,19 @@ class Vacancies:
     pay: np.ndarray
     """NaN where there is none."""
     estimated: np.ndarray
-    title_starts: np.ndarray
+    title_lengths: np.ndarray
     title_terms: np.ndarray
     title_values: np.ndarray
-    """The three arrays of `titles`."""
+    """The titles' vectors, laid end to end: how many terms each has, which, and their weights."""
 
     @classmethod
     def of(cls, frame: pd.DataFrame, vocabulary: Vocabulary) -> Vacancies:
         """Row for row, from `id` as text, `pay`, and any `title`, `text` and `pay_estimated`."""
         pay = frame["pay"].to_numpy(float)
         estimated = np.zeros(len(frame), bool) | np.asarray(frame.get("pay_estimated", False))
-        titles = vocabulary.vectors(title_words(frame))
-        return cls(frame["id"].tolist(), pay, estimated, titles.indptr, titles.indices, titles.data)
+        titles = vocabulary.read(names_of(frame))
+        lengths = np.diff(titles.indptr)
+        return cls(frame["id"].tolist(), pay, estimated, lengths, titles.indices, titles.data)
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -46,22 +45,22 @@ class Vacancies:
     def rows(self, ids: Iterable[object]) -> np.ndarray:
         return rows_of(ids, self.index)
 
-    def titles(self, width: int) -> sparse.csr_array:
-        """Each title as a vector over a vocabulary of this size."""
-        parts = (self.title_values, self.title_terms, self.title_starts)
-        return sparse.csr_array(parts, shape=(len(self.ids), width))
+    @property
+    def title_owners(self) -> np.ndarray:
+        """For each of `title_terms`, its vacancy."""
+        return np.repeat(np.arange(len(self.ids)), self.title_lengths)
 
-    def updated(self, new: Vacancies, width: int) -> Vacancies:
+    def updated(self, new: Vacancies) -> Vacancies:
         """With these added. One that is known already takes its new pay and title."""
-        kept = np.setdiff1d(np.arange(len(self.ids)), self.rows(new.ids))
-        titles = sparse.vstack([self.titles(width)[kept], new.titles(width)], "csr")
+        kept = ~np.isin(np.arange(len(self.ids)), self.rows(new.ids))
+        kept_terms = kept[self.title_owners]
         return Vacancies(
-            [self.ids[row] for row in kept] + new.ids,
+            list(compress(self.ids, kept)) + new.ids,
             np.append(self.pay[kept], new.pay),
             np.append(self.estimated[kept], new.estimated),
-            titles.indptr,
-            titles.indices,
-            titles.data,
+            np.append(self.title_lengths[kept], new.title_lengths),
+            np.append(self.title_terms[kept_terms], new.title_terms),
+            np.append(self.title_values[kept_terms], new.title_values),
         )
 
 
@@ -71,10 +70,10 @@ def titles_of(frame: pd.DataFrame) -> pd.Series:
     return given["title"].where(given["title"] != "", given["text"].str[:100])
 
 
-def title_words(frame: pd.DataFrame) -> Words:
+def names_of(frame: pd.DataFrame) -> pd.Series:
     """Where there is no text either, the id is a word, which tells who is shown that vacancy."""
     titles = titles_of(frame)
-    return read(titles.where(titles != "", frame["id"]))
+    return titles.where(titles != "", frame["id"])
 
 
 def other_unit(pay: np.ndarray, typical: float, spread: float) -> float | None:
