@@ -57,7 +57,7 @@ def test_balanced_of_format_1_says_that_it_gives_blinds_lists():
 
 def test_balanced_of_format_1_that_never_tilted_opens_without_a_warning(tmp_path):
     with warnings.catch_warnings(action="error"):
-        model = models.load(edited(tmp_path, b'"strength": 4.0', b'"strength": 0.0'))
+        model = models.read(edited(tmp_path, b'"strength": 4.0', b'"strength": 0.0'))
     keys = {"matchers", "vacancies", "reads_words", "embedding", "width", "pool", "pay", "inputs"}
     assert model.keys() == keys
 
