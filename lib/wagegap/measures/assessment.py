@@ -204,6 +204,7 @@ def assess(
     policies: Sequence[str] = (),
     served: str | None = None,
     applications: pd.DataFrame | None = None,
+    candidates: pd.DataFrame | None = None,
     tolerance: float = 2,
     min_cell: int = 10,
     hours_a_year: float = 2080,
@@ -226,6 +227,7 @@ def assess(
         policies: The names of those that are policies of the re-ranker.
         served: The policy that is served by default, and repeated as `reranked`; else the first.
         applications: `seeker` and `vacancy`: who applied to what, having seen the logs.
+        candidates: The source's whole lists, if the policies draw on more than `systems` holds.
         tolerance: A gap that is surely smaller than this, in per cent, does not matter.
         min_cell: The fewest people that a figure, or a difference of figures, may describe.
         hours_a_year: Turns hourly pay into annual.
@@ -277,7 +279,8 @@ def assess(
     @cache
     def kept() -> pd.DataFrame:
         shown = {name: systems[name].shown for name in policies}
-        return applications_kept(systems[source].shown, shown, applications)
+        seen = systems[source].shown if candidates is None else candidates
+        return applications_kept(seen, shown, applications)
 
     def evidence(name: str) -> Figures:
         row = dict(NO_EVIDENCE)
