@@ -85,6 +85,11 @@ def test_a_poor_estimate_is_owned_up_to(board):
     assert row["gap_pct"] == pytest.approx(row["gap_stated_pct"])
 
 
+def test_so_is_pay_that_nobody_tried_to_estimate(board):
+    (finding,) = evidence.unstated_pay(assess(board, {"logged": board.lists}, half_hidden(board)))
+    assert "was not estimated" in finding.text
+
+
 def test_a_bad_policy_is_named_and_a_trial_is_sized(board, raised, tmp_path):
     appeal = behaviours(board)["the board's score"]
     chance = attention(board.lists["rank"]) * appeal

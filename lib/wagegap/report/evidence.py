@@ -46,6 +46,10 @@ WHY_NOT = {
         "nobody saw them"
     ),
 }
+NEEDS = (
+    f"An estimate needs the vacancies' titles or texts, and {FEWEST_CHECKED} that state pay; or "
+    "the board's own `pay_estimate`."
+)
 RANGES = "Each figure is 95% sure to lie in its range."
 TRIAL_HEADING = "How large must a trial be?"
 
@@ -70,7 +74,7 @@ def unstated_pay(assessment: Assessment) -> list[Finding]:
     """Whether the audited system's gap can be trusted though some pay is unstated."""
     quality = assessment.pay_estimate
     row = assessment[assessment.system].figures
-    if not quality or not row["unstated_women"] + row["unstated_men"] > 0:
+    if not row["unstated_women"] + row["unstated_men"] > 0:
         return []
     heading = "What about jobs that state no pay?"
     shares = (
@@ -78,12 +82,13 @@ def unstated_pay(assessment: Assessment) -> list[Finding]:
         f"{share(row['unstated_men'])} of men"
     )
     shares += ", a clear difference." if row["unstated_unequal"] else "."
-    if quality["source"] == "none":
+    if not is_estimated(assessment):
+        why = "could not be estimated well enough" if quality else "was not estimated"
         text = (
-            f"{shares} That pay could not be estimated well enough, so the gap rests on stated "
+            f"{shares} That pay {why}, so the gap rests on stated "
             "pay alone, and the whole gap may be larger or smaller."
         )
-        return [Finding(text, _how_well(quality), heading, "warning")]
+        return [Finding(text, _how_well(quality) if quality else NEEDS, heading, "warning")]
     text = f"{shares} The gap uses estimates of that pay, and its margin allows for their error."
     if pd.notna(row["gap_stated_pct"]):
         text += (
@@ -214,10 +219,7 @@ def _how_well(quality: Mapping[str, Any]) -> str:
             f"Jobs that look {kind} paid hide their pay more often, so the estimates were {way} by "
             f"{number(abs(quality['shift_pct']), '.0f')}%."
         )
-    return " ".join(sentences) or (
-        f"An estimate needs titles, texts or industries, and {FEWEST_CHECKED} vacancies that "
-        "state pay; or the board's own `pay_estimate`."
-    )
+    return " ".join(sentences) or NEEDS
 
 
 def _policies(assessment: Assessment, column: str) -> pd.DataFrame:
