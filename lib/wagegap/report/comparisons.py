@@ -208,10 +208,8 @@ def outcome(assessment: Assessment, name: str) -> Finding:
         )
     text += f": {_movement(gap)}. {_effects(changes)}"
     doubts = _doubts(compared, name) if trial else ""
-    detail = sentences(
-        _ranges(changes),
-        f"Under “{name}”: {plain_quality(assessment[name].figures)}",
-    )
+    quality = plain_quality(assessment[name].figures)
+    detail = f"{_ranges(changes)} Under “{name}”, {quality[:1].lower()}{quality[1:]}"
     return Finding(sentences(text, doubts), detail, heading, "warning" if doubts else "finding")
 
 
@@ -241,6 +239,8 @@ def changes_table(assessment: Assessment) -> Table:
     note = "With 95% intervals. Pay is that of first matches."
     if "applications" in measured:
         note += " Applications are all that a seeker sent, from a list or not."
+    if compared.kind == "rankers" and quality == QUALITY["applications"]:
+        note += " People applied from the first ranker's lists, which favours it in the last row."
     if evidence.is_estimated(assessment):
         note += " Some pay is estimated, which flatters a system that ranks by those estimates."
     return Table("changes", f"The difference from {first}", frame, None, note, changes)
