@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
+import polars as pl
 
 from wagegap.inputs.spec import Gender
 
@@ -65,10 +66,15 @@ class Corpus:
         both = pd.concat([pool.astype({"industry": "str"}), unpaid], ignore_index=True)
         return both.astype({"industry": "category"}).rename_axis("vacancy")
 
+    def vacancy_ids(self) -> pl.Series:
+        """The ids of `vacancies`, without loading their texts."""
+        files = [self.folder / "pool.parquet", self.folder / "unpaid.parquet"]
+        return pl.concat(pl.read_parquet(file, columns=["id"], glob=False) for file in files)["id"]
+
     @cached_property
     def notes(self) -> list[str]:
         """Sentences on values that were set aside. They give counts alone, and may be published."""
-        return self.summary.get("notes", [])
+        return self.summary["notes"]
 
     @cached_property
     def pool_labels(self) -> np.ndarray | None:

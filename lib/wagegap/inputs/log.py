@@ -145,7 +145,7 @@ def _joined(
 ) -> tuple[pl.DataFrame, Sequence[str]]:
     """Every row with its `seeker`, `vacancy` and `reason`, those `listed` in order; and the
     sessions' names."""
-    known = pl.Series(corpus.vacancies["id"])
+    known = corpus.vacancy_ids()
     rows = pl.concat(_batches(spec, sources, known), how="vertical_relaxed", rechunk=True)
     default_memory_pool().release_unused()  # what Arrow read the files with
 
@@ -158,6 +158,7 @@ def _joined(
     rows = rows.with_columns(*seekers[person], *vacancies[job], session=session)
     skipped = pl.coalesce("reason", pl.when(col("seeker").is_null()).then(reason(ledger.NO_SEEKER)))
     rows = rows.with_columns(listed=skipped.is_null(), reason=pl.coalesce(skipped, "counts_as"))
+    rows = rows.drop("counts_as")
     if not (rows["reason"] == ledger.KEPT).any():
         counts = dict(rows["reason"].value_counts(sort=True).rows())
         raise Refusal(
@@ -175,7 +176,7 @@ def _joined(
         listed=~col("repeat"),
     )
     rows = pl.concat([rows, unlisted], how="diagonal") if len(unlisted) else rows
-    return rows.drop("resume_id", "vacancy_id", "rank", "file", "counts_as"), sessions
+    return rows.drop("resume_id", "vacancy_id", "rank", "file"), sessions
 
 
 def _examples(ids: pl.Series) -> list[str]:
@@ -209,7 +210,7 @@ def _vacancies(ids: pl.Series, known: pl.Series, corpus: Corpus) -> pl.DataFrame
     whole = plain_form(absent)
     outside = pl.from_pandas(corpus.outside_pool([*absent, *whole, *(whole + ".0")]))
     reasons = {
-        ledger.KEPT: found < len(corpus.pool),
+        ledger.KEPT: found < corpus.summary["vacancies"]["in_pool"],
         ledger.NO_PAY: found.is_not_null(),
         ledger.OUTSIDE: places(ids, outside["id"]).is_not_null(),
         ledger.PADDING: padding,
