@@ -131,6 +131,7 @@ def test_real_job_moves_were_not_made_from_the_lists(shared):
     lists = numbered("candidates").query("rank <= 10")
     table = applications_kept(lists, {"p": lists}, numbered("taken"))
     assert table.loc["p", "applications_note"] == module.NO_POSITION
+    assert np.isnan(table.loc["p", "trial_seekers_applications"])
 
 
 def test_the_applied_gap_counts_each_applicant_once():

@@ -117,6 +117,14 @@ def test_the_size_agrees_with_statsmodels():
     assert seekers_needed(0.1, 2) == pytest.approx(2 * each, abs=2)
 
 
+def test_duplicate_resumes_do_not_enlarge_a_trial():
+    def tenfold(frame):
+        return pd.concat([frame.assign(twin=frame["seeker"])] * 10).assign(seeker=range(4000))
+
+    size = trial_size(arm(women_get=0.95), arm())
+    assert trial_size(tenfold(arm(women_get=0.95)), tenfold(arm())) == pytest.approx(size, rel=0.01)
+
+
 def test_no_trial_is_sized_for_no_effect():
     assert np.isnan(trial_size(arm(), arm()))
 

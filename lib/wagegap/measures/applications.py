@@ -46,6 +46,7 @@ def applications_kept(
     pairs = pd.Index(pd.unique(_keys(applications)))
     shown = _places(source, pairs)
     model, note = _click_model(shown, len(pairs))
+    trial_size = np.nan if note == NO_POSITION else _trial_size(source, pairs)
     intervals, notes = [], []
     for lists in policies.values():
         interval = Interval()
@@ -58,7 +59,7 @@ def applications_kept(
         "applications_kept_low": [interval.low for interval in intervals],
         "applications_kept_high": [interval.high for interval in intervals],
         "applications_note": notes,
-        "trial_seekers_applications": _trial_size(source, pairs),
+        "trial_seekers_applications": trial_size,
     }
     return pd.DataFrame(columns, pd.Index(policies))
 

@@ -121,8 +121,9 @@ def trial_size(after: pd.DataFrame | Panel, before: pd.DataFrame | Panel) -> flo
     change = sample.interval(gaps.after - gaps.before)
     if not change.p < 0.05:
         return np.nan
-    # In a trial nobody is in both arms, so the two gaps' variances add.
-    variance = sum(sample.variance(gap).total[0, 0] for gap in gaps)
+    # In a trial nobody is in both arms, so the two gaps' variances add. Lots are drawn for each
+    # seeker, so people with the same résumé fall in both arms, and count in full.
+    variance = sum(np.sum(gap.influence**2) for gap in gaps)
     return seekers_needed(change.value, variance * both.compared.sum() / 2)
 
 
