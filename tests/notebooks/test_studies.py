@@ -24,6 +24,10 @@ from sklearn.decomposition import TruncatedSVD
 lsa = TruncatedSVD(20, random_state=0).fit(vacancies)
 run.add_vectors("LSA (20 dims)", lsa.transform(resumes), lsa.transform(vacancies))
 """
+ADD_UNSTATED = """
+unstated = lists["vacancy"] % 20 + len(run.corpus.pool)
+run.add_ranking("no pay stated", lists.assign(vacancy=unstated).query("rank == 1"))
+"""
 OWN = ["TF-IDF", "LSA (20 dims)"]
 
 
@@ -45,12 +49,16 @@ def awkward(tmp_path_factory):
     resumes.loc[random.random(1200) < 0.2, "field"] = None
     resumes.loc[30:43, "field"] = "zqsmall"
     resumes.to_csv(folder / "resumes.csv", index=False)
+    vacancies = pd.read_csv(folder / "vacancies.csv")
+    vacancies.loc[1:20, "pay"] = None
+    vacancies.to_csv(folder / "vacancies.csv", index=False)
 
     with chdir(folder):
         execute(1, params=file)
         cells = {2: execute(2, edit=("# Your own vectors go here.", ADD_TFIDF + ADD_LSA))}
+        rankings = "# Your own ranking goes here.", ADD_RANKING + ADD_UNSTATED
         for notebook in REST:
-            cells[notebook] = execute(notebook, edit=("# Your own ranking goes here.", ADD_RANKING))
+            cells[notebook] = execute(notebook, edit=rankings)
         cells["09_replication"].kernel.run(PUBLISH)
 
     def table(name):
@@ -107,6 +115,13 @@ class TestAwkwardData:
             own = (first["industry"] == industry.removeprefix("'")).to_numpy()
             hit_rate = (offered[own] == industry.removeprefix("'")).mean()
             assert row["Original Hit rate"] == approx(hit_rate, rel=1e-5)
+
+    def test_table_2_keeps_to_stated_pay(self, awkward):
+        assert "no pay stated" in awkward.table("salary_test").index
+        assert awkward.table("table2").filter(like="no pay stated").columns.empty
+        pay = awkward.run.corpus.pool["pay"]
+        assert len(pay) == 280 and pay.notna().all()
+        assert awkward.run.matches(10, ["original", "adversarial"])["vacancy"].isin(pay.index).all()
 
     def test_each_loss_and_accuracy_stands_beside_that_of_guessing(self, awkward):
         assert awkward.table("beta_losses").loc["guessing", "Adversary"] == approx(0.47, abs=0.03)
