@@ -50,7 +50,7 @@ def test_the_gap_comes_with_its_money_interval_and_match_quality():
     roles = {"industry": "field", "vacancy_industry": "job"}
     text = first_line(words(pay, columns, **roles, hours_a_year=2000, currency="EUR"))
     assert f"pay €{0.1 * 2000 * LUCK.mean():,.0f} a year less" in text
-    assert "a gap of 10.0%" in text and "95% sure of 9.6 to 10.4% less" in text
+    assert "a gap of 10.0%" in text and "95% sure that women get 9.6 to 10.4% less" in text
     assert "100% are in the seeker's field" in text
 
 

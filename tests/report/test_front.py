@@ -137,6 +137,20 @@ def test_a_gap_for_another_group_is_never_told_that_nothing_needs_to_change():
     assert "Nothing needs" not in text and "Look into the lists for" in text
 
 
+def test_the_baseline_is_named_when_it_is_not_the_audited_log():
+    vacancies = pd.DataFrame({"pay": [*OWN, *LIFT]})
+    before, after = (
+        measures.Lists(pd.DataFrame({"seeker": ROW, "rank": 1, "vacancy": shown}), ROW)
+        for shown in (ROW, ROW + 2 * N)
+    )
+    systems = {"January": before, "March": after, "lift": after}
+    roles = {"system": "March", "source": "January", "logs": ["January", "March"]}
+    months = measures.assess(SEEKERS, vacancies, systems, policies=["lift"], **roles)
+    text = answer(front(months), "What should").text
+    assert "Against the lists of “January”" in text and "not tried on “March”" in text
+    assert list(policies.choices(months, MONEY, ["lift"], "lift").frame)[0] == "January"
+
+
 def test_the_choices_give_the_figures_of_the_headline(assessment):
     page = front(assessment)
     frame = policies.choices(assessment, MONEY, page.saved, page.advised).frame

@@ -160,10 +160,22 @@ def advice(assessment: measures.Assessment, money: Money, saved: Collection[str]
     use = f"Re-order the lists with “{best}”" if best in assessment.policies else f"Use “{best}”"
     if best in DOES:
         use += f", which {does(assessment, best)}"
-    text = sentences(f"{use}.", _effect(assessment, best, money), remedies)
+    text = sentences(
+        f"{use}.", _effect(assessment, best, money), _other_log(assessment, best), remedies
+    )
     after = assessment[best].figures
     detail = f"After it, {answers.likely(after)}. {plain_quality(after)}"
     return Finding(text, detail, HEADING)
+
+
+def _other_log(assessment: measures.Assessment, name: str) -> str:
+    """A later month may be the policy's own output, which must not be re-ordered again."""
+    if before_change(assessment, name).name == assessment.system:
+        return ""
+    return (
+        f"It was not tried on “{assessment.system}”: if those lists already use it, the gap above "
+        "is what it leaves."
+    )
 
 
 def does(assessment: measures.Assessment, name: str) -> str:
@@ -288,7 +300,7 @@ def losers(system: measures.System, money: Money) -> str:
     if system.figures["paid_less_share"] == 0:
         return "No one is shown lower pay."
     if pd.isna(everyone["paid_less"]):
-        return "Some get a worse-paid first job; the figures could single them out."
+        return "How many lose is withheld, since it could single out a few people."
     loss = _by(everyone["loss"], money)
     text = f"{_people(system.changes, 'paid_less')} get a worse-paid first job{loss}"
     fields = system.changes.query("attribute == 'industry'").dropna(subset="paid_less")

@@ -69,7 +69,9 @@ def headline(system: measures.System, subject: str, money: Money, tolerance: flo
     if system.verdict.status == "within tolerance":
         text = f"No check found a gap that matters, meaning one above {tolerance:g}%. {first}"
     elif system.verdict.status == "inconclusive":
-        text = sentences(_unsettled(worst, row), first)
+        text = sentences(
+            _unsettled(worst, row), _first_places(row, f"as measured, {subject}", money)
+        )
     elif worst.kind == "first places" and first:
         text = first
     else:
@@ -110,14 +112,14 @@ def _basis(row: pd.Series) -> str:
     if pd.isna(row["gap_pct"]):
         return plain_quality(row)
     people = f"{count(row['n_women'])} women and {count(row['n_men'])} men"
-    return f"For the first job in the lists of {people}, {likely(row)}. {plain_quality(row)}"
+    return f"From the first job shown to {people}, {likely(row)}. {plain_quality(row)}"
 
 
 def likely(row: pd.Series) -> str:
     """The gap's interval, as a clause."""
     if pd.isna(row["gap_low"]):
         return "the gap is too uncertain to bound"
-    return f"we are 95% sure of {_ends(row['gap_low'], row['gap_high'])}"
+    return f"we are 95% sure that women get {_ends(row['gap_low'], row['gap_high'])}"
 
 
 def _ends(low: float, high: float, unit: str = "%") -> str:
@@ -362,6 +364,8 @@ def _market(system: measures.System, subject: str) -> str:
         own = f"These women already earn {less(row['gap_own_pct'])} than the men"
     if is_clear(row, "added") and row["added_direction"] == "wider":
         points = number(abs(row["added_pct"]), ".1f")
+        if not is_clear(row, "gap_own"):
+            return f"{own}: {subject} adds {points} points."
         return f"{own}, and {subject} adds {points} points to that."
     if same_pay := _finding(system, "same pay"):
         return f"{own}, but even at equal own pay they are shown {less(same_pay.gap_pct)}."

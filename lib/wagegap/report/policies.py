@@ -98,7 +98,7 @@ def choices(
     if not shown:
         return None
     before = advice.before_change(assessment, shown[0])
-    systems = {AS_IT_IS: before}
+    systems = {AS_IT_IS if before.name == assessment.system else before.name: before}
     for name in shown:
         systems[f"{name} (advised)" if name == advised else name] = assessment[name]
     frame = _side_by_side(systems, _main_rows(before.figures, money))
