@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, NoReturn
 from unicodedata import normalize
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
 
 from wagegap.errors import Refusal
 from wagegap.inputs.readers.dates import TIME_OF_DAY, read_date
@@ -42,17 +44,21 @@ def as_column(values: list[Any]) -> pl.Series:
     if kinds <= {str}:
         return pl.Series(values, dtype=pl.String)
     if list in kinds:
-        lists = [value if type(value) is list else listed(value) for value in values]
-        if any(type(item) is list for items in lists for item in items):
-            return pl.Series(list(map(str, lists)))  # no reader takes lists of lists
-        if {type(item) for items in lists for item in items} - {int, type(None)} == {float}:
-            return pl.Series(lists, dtype=pl.List(pl.Float64), strict=False)
-        return pl.Series(
-            [list(map(_among_text, items)) for items in lists], dtype=pl.List(pl.String)
-        )
+        return _as_lists([listed(value) for value in values])
     if float in kinds and kinds <= {int, float}:
         return pl.Series([None if v == "" else v for v in values], dtype=pl.Float64, strict=False)
     return pl.Series([_among_text(value) for value in values], dtype=pl.String)
+
+
+def _as_lists(lists: list[list[Any]]) -> pl.Series:
+    kinds = set(map(type, chain.from_iterable(lists))) - {type(None)}
+    if list in kinds:
+        return pl.Series(list(map(str, lists)))  # no reader takes lists of lists
+    if kinds - {int} == {float}:
+        return pl.Series(pa.array(lists, pa.list_(pa.float64())))
+    if kinds != {str}:
+        lists = [list(map(_among_text, items)) for items in lists]
+    return pl.Series(pa.array(lists, pa.list_(pa.string())))
 
 
 def _among_text(value: Any) -> str:

@@ -75,7 +75,7 @@ def _flat(value: Any, path: str = "") -> dict[str, Any]:
     if isinstance(value, dict):
         for key, inner in value.items():
             flat |= _flat(inner, f"{path}.{key}" if path else key)
-    elif isinstance(value, list) and any(isinstance(item, dict) for item in value):
+    elif isinstance(value, list) and dict in map(type, value):
         items = [_flat(item, path) for item in value]
         # A field that one item lacks stays empty there, so that the lists line up.
         keys = {key: None for item in items for key in item}
