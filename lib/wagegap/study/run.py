@@ -246,6 +246,7 @@ class Run(Systems):
             policies=reranked,
             served=params.served_policy if reranked else None,
             applications=self.applications,
+            candidates=self.log(self.source).lists if params.logs and reranked else None,
             tolerance=params.tolerance,
             min_cell=params.min_cell,
             hours_a_year=self.money.hours_a_year,
