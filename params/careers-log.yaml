@@ -5,6 +5,7 @@ description: >-
   Gender, race and pay are self-reported; fields are model-labelled.
   The recommender is a stand-in: each seeker's top 50 by cosine under all-MiniLM-L6-v2.
 seed: 0
+budget_sweep: [0.25, 1]
 resumes:
   path: dataset://careers/seekers
   columns: {id: id, text: text, gender: gender, industries: field, pay: own_pay,
