@@ -67,7 +67,7 @@ class Policy:
         relative = readings.anchor / self.typical_anchor
         # The gap is in money, so a step of one per cent does most where pay is high.
         unit_step = STEP * relative
-        force = np.full(len(behind), self.strength)
+        force = np.full(len(behind), self.strength, dtype=float)
         match self.name:
             case "level":
                 step = np.zeros(len(behind))

@@ -95,13 +95,20 @@ def held(lists: Lists, aims: Aims, barred: np.ndarray) -> np.ndarray:
 
 
 def costs(lists: Lists, aims: Aims) -> np.ndarray:
-    shortfall = np.log(np.maximum(aims.target[:, None] / lists.pay, 1))
+    shortfall = _log_over_one(aims.target[:, None] / lists.pay)
     cost = lists.distance + aims.pull[:, None] * shortfall
     if aims.push.any():
-        excess = np.log(np.maximum(lists.pay / aims.ceiling[:, None], 1))
+        excess = _log_over_one(lists.pay / aims.ceiling[:, None])
         pays_less = lists.pay < lists.pay[:, :1]
-        cost += aims.push[:, None] * np.where(pays_less, excess + LOSS, excess)
+        excess[pays_less] += LOSS
+        cost += aims.push[:, None] * excess
     return cost
+
+
+def _log_over_one(ratio: np.ndarray) -> np.ndarray:
+    """Its log, or 0 where it is under 1."""
+    at_least_one: np.ndarray = ratio.clip(min=1)
+    return np.log(at_least_one)
 
 
 def new_order(
