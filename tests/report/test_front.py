@@ -88,7 +88,7 @@ def test_a_change_is_objected_to_unless_it_is_surely_better_and_sound():
     tried = assess(**changes)
     assert [advice.objection(tried, name) for name in changes] == [
         "widens the gap",
-        "lowers men's pay",
+        "lowers men's average pay by 10.0%",
         "misses women's level more",
         "turns the gap the other way",
         "",
@@ -149,6 +149,20 @@ def test_the_baseline_is_named_when_it_is_not_the_audited_log():
     text = answer(front(months), "What should").text
     assert "Against the lists of “January”" in text and "not tried on “March”" in text
     assert list(policies.choices(months, MONEY, ["lift"], "lift").frame)[0] == "January"
+
+
+def test_a_trial_gets_no_advice_to_try_something_else():
+    def arm(who):
+        return measures.Lists(pd.DataFrame({"seeker": who, "rank": 1, "vacancy": who}), who)
+
+    control, treated = ROW[ROW % 3 > 0], ROW[ROW % 3 == 0]
+    lifted = arm(control)._replace(shown=arm(control).shown.assign(vacancy=control + 2 * N))
+    systems = {"A": arm(control), "B": arm(treated), "lift": lifted}
+    roles = {"system": "A", "logs": ["A", "B"], "policies": ["lift"]}
+    vacancies = pd.DataFrame({"pay": [*OWN, *LIFT]})
+    trial = measures.assess(SEEKERS, vacancies, systems, comparison="trial", **roles)
+    assert advice.objection(trial, "lift") == "" and front(trial).advised is None
+    assert answer(front(trial), "What should").text.startswith("Decide by the trial")
 
 
 def test_the_choices_give_the_figures_of_the_headline(assessment):

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from wagegap import measures
+from wagegap.measures.disclosure import VAGUE
 from wagegap.report import answers
 from wagegap.report.exhibits import Finding
 from wagegap.report.wording import (
@@ -96,7 +97,8 @@ def objection(assessment: measures.Assessment, name: str) -> str:
     judged = after["quality_basis"] in ("industries", "applications") and pd.notna(after["quality"])
     for who in ("women", "men"):
         if after[f"pay_{who}"] < (1 - PAY_LOSS) * before[f"pay_{who}"]:
-            return f"lowers {who}'s pay"
+            fall = 100 * (1 - after[f"pay_{who}"] / before[f"pay_{who}"])
+            return f"lowers {who}'s average pay by {percent(fall)}"
         for measure in ["quality", "hit_rate"] if judged else []:
             if after[f"{measure}_{who}"] < (1 - FIELD_LOSS) * before[f"{measure}_{who}"]:
                 return f"shows {who} fewer suitable jobs"
@@ -117,9 +119,19 @@ def options(assessment: measures.Assessment, saved: Collection[str]) -> list[str
     return sorted(names, key=lambda name: np.nan_to_num(gaps[name], nan=np.inf))
 
 
+def is_trial(assessment: measures.Assessment) -> bool:
+    return assessment.comparison == "trial" and len(assessment.logs) > 1
+
+
+def needs_remedy(assessment: measures.Assessment) -> bool:
+    """A trial is already testing a remedy, and its result outweighs our estimate for another."""
+    has_gap = assessment[assessment.system].figures["first_verdict"] == "gap found"
+    return has_gap and not is_trial(assessment)
+
+
 def advised(assessment: measures.Assessment, saved: Collection[str]) -> str | None:
     """The sound change with the narrowest gap, of those that offer no one less if there are any."""
-    if assessment[assessment.system].figures["first_verdict"] != "gap found":
+    if not needs_remedy(assessment):
         return None
     sound = [name for name in options(assessment, saved) if not objection(assessment, name)]
     harmless = [name for name in sound if assessment[name].figures["paid_less_share"] == 0]
@@ -136,6 +148,12 @@ def advice(assessment: measures.Assessment, money: Money, saved: Collection[str]
     """
     system = assessment[assessment.system]
     worst = system.verdict.worst
+    if is_trial(assessment):
+        text = (
+            "Decide by the trial's result, above. Adopt the change if it clearly narrows the gap, "
+            "and you accept what it may cost in pay and in applications."
+        )
+        return Finding(text, "", HEADING)
     if system.verdict.status == "within tolerance":
         return Finding("Nothing needs to change. Audit again when the system does.", "", HEADING)
     if system.verdict.status == "inconclusive":
@@ -221,7 +239,9 @@ def next_step(assessment: measures.Assessment, name: str, command: str) -> Findi
     """How to try the advised change, with the command that serves it."""
     needed = assessment[name].figures["trial_seekers"]
     text = "Try it on a random half of the seekers first"
-    if np.isfinite(needed):
+    if _other_log(assessment, name):
+        text = "Give it the recommender's own lists, never ones that it has already re-ordered"
+    elif np.isfinite(needed):
         text += f"; about {roughly(needed)} in all would show its effect"
     legal = ""
     if name in STAND_INS:
@@ -244,7 +264,7 @@ def _none_advised(assessment: measures.Assessment, money: Money, saved: Collecti
     return (
         f"No change is advised. The nearest is “{nearest}”, but it "
         f"{objection(assessment, nearest)}. {_effect(assessment, nearest, money)} "
-        f"{losers(assessment[nearest], money)}"
+        f"{gainers(assessment[nearest], money)} {losers(assessment[nearest], money)}"
     )
 
 
@@ -304,6 +324,7 @@ def losers(system: measures.System, money: Money) -> str:
     loss = _by(everyone["loss"], money)
     text = f"{_people(system.changes, 'paid_less')} get a worse-paid first job{loss}"
     fields = system.changes.query("attribute == 'industry'").dropna(subset="paid_less")
+    fields = fields[~fields.index.isin(VAGUE, "group")]
     if fields.empty or not fields["paid_less"].any():
         return f"{text}."
     most = fields.sort_values("paid_less").iloc[-1]

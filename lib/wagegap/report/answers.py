@@ -32,7 +32,7 @@ DOUBTS = {
     "outliers": "it hangs on a few vacancies with extreme pay",
     "one vacancy": "most seekers get the same vacancy",
     "left out": "too many seekers could not be counted",
-    "absent": "too many of the paired résumés are missing from the log",
+    "absent": "those without one may simply not have visited",
     "unstated pay": "too many of the jobs state no pay",
 }
 SUBJECTS = {
@@ -168,8 +168,8 @@ def seekers(attribute: str, value: str) -> str:
         return "non-binary seekers" if value == "non-binary" else f"seekers of gender “{value}”"
     if attribute.startswith("gender × "):
         gender, _, value = value.partition(", ")
-        return f"{gender} whose {attribute.removeprefix('gender × ')} is “{value}”"
-    return f"seekers whose {attribute} is “{value}”"
+        return f"{gender} whose {trait(attribute.removeprefix('gender × '))} is “{value}”"
+    return f"seekers whose {trait(attribute)} is “{value}”"
 
 
 def reference(attribute: str, value: str) -> str:
@@ -186,7 +186,7 @@ def traits(system: measures.System) -> list[str]:
 
 
 def trait(part: str) -> str:
-    return "field" if part == "industry" else str(part)
+    return "field" if part == "industry" else str(part).replace("_", " ")
 
 
 def found(finding: measures.Finding, system: measures.System) -> str:
@@ -332,7 +332,7 @@ def _traits_part(system: measures.System, has_gap: bool) -> str:
     if points["remainder"] / points["total"] > 0.5:
         return f"Most of the gap remains between people with {same}: among them, {remains}."
     largest = str(shares.idxmax())
-    reason = f"women and men differ in {largest}"
+    reason = f"women and men differ in {trait(largest)}"
     if largest == "industry":
         reason = "women and men work in different fields"
     extent = "Mostly" if shares[largest] > 0.5 else "In part"
@@ -387,7 +387,7 @@ def paired(system: measures.System) -> str:
         change = "lowers" if row["gap_paired_pct"] > 0 else "raises"
         return f"{swap} {change} the pay shown by {percent(row['gap_paired_pct'])}."
     test = system.verdict.of("paired")
-    if test and test.doubt in ("absent", "left out"):
+    if test and test.doubt == "left out":
         return f"{swap} has an effect that is not settled, as too many such résumés have no list."
     if row["paired_changed"] == 0:
         return f"{swap} changes no first job."

@@ -101,7 +101,7 @@ class FrontPage:
     def first_screen(self) -> list[Exhibit | None]:
         options = advice.options(self.assessment, self.saved)
         choices = None
-        if self.assessment[self.assessment.system].figures["first_verdict"] == "gap found":
+        if advice.needs_remedy(self.assessment):
             choices = policies.choices(self.assessment, self.money, options, self.advised)
         return [
             *self.answers,
@@ -111,6 +111,10 @@ class FrontPage:
             log_filters(self.settings),
             *answers.remarks(self.assessment[self.assessment.system]),
         ]
+
+    def trial_size(self) -> list[Finding]:
+        """How large a trial of the advised policy must be."""
+        return evidence.trial_needed(self.assessment, self.advised) if self.advised else []
 
     def glossary(self) -> Table | None:
         """What each name stands for, and why it is or is not advised."""
@@ -127,7 +131,7 @@ class FrontPage:
     def _standing(self, name: str, options: Collection[str]) -> str:
         if name == self.advised:
             return "Advised."
-        if name not in options:
+        if name not in options or advice.is_trial(self.assessment):
             return ""
         reason = advice.objection(self.assessment, name)
         return (
