@@ -140,7 +140,7 @@ class Trial:
             return float(LEFT - np.sign(policy.gap_before) * gap)
 
         strength = root(overshoot, 0.0, 1.0)
-        if strength == 1 and -overshoot(1) > abs(policy.gap_before) / 2:
+        if strength == 1 and -overshoot(1.0) > abs(policy.gap_before) / 2:
             return at(1.0, GENTLE_PUSH)
         return at(strength)
 
