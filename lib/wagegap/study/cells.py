@@ -18,21 +18,22 @@ class Follower:
 
     def __init__(self, finished: Finished) -> None:
         self.finished = finished
-        self.shell = get_ipython()
         self.code: list[str] = []
-        if self.shell is None:  # a plain script has no cells
+        shell = get_ipython()
+        if shell is None:  # a plain script has no cells
             return
+        self.events = shell.events
         Follower.stop()
         Follower.current = self
-        self._note(self.shell.history_manager.input_hist_raw[-1])  # the cell that is running
-        self.shell.events.register("pre_run_cell", self._before)
-        self.shell.events.register("post_run_cell", self._after)
+        self._note(shell.user_ns["In"][-1])  # the cell that is running
+        self.events.register("pre_run_cell", self._before)
+        self.events.register("post_run_cell", self._after)
 
     @classmethod
     def stop(cls) -> None:
         if follower := cls.current:
-            follower.shell.events.unregister("pre_run_cell", follower._before)
-            follower.shell.events.unregister("post_run_cell", follower._after)
+            follower.events.unregister("pre_run_cell", follower._before)
+            follower.events.unregister("post_run_cell", follower._after)
         cls.current = None
 
     def _note(self, source: str) -> None:

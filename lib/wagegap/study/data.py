@@ -72,7 +72,7 @@ class Data(Notebook):
         return self._ids.to_ids(read_log(spec, self.corpus))
 
     def _read_applications(self, spec: LogFile, into: Path) -> Log:
-        sessions = self.log(next(iter(self.params.logs))).sessions if self.params.logs else None
+        sessions = self.log(next(iter(self.params.logs))).sessions if self.params.logs else ()
         log = read_log(spec, self.corpus, ordered=False, sessions=sessions)
         usable = log.lists["vacancy"] < len(self.recommendable)
         return self._ids.to_ids(log._replace(lists=log.lists[usable]))

@@ -96,10 +96,10 @@ class Published:
         self.require_room(moves, run["inputs"])
         outdated = self.ours() - moves.keys()
         noted = self.hashes()
-        for path in report:
-            noted[folder.report / path].add(report[path])
-        for path in products:
-            noted[folder.path / path].add(products[path])
+        for name, content in report.items():
+            noted[folder.report / name].add(content)
+        for name, content in products.items():
+            noted[folder.path / name].add(content)
         journal = {path.relative_to(folder.out).as_posix(): sorted(noted[path]) for path in noted}
         write(folder.path / JOURNAL, as_json({"format": FORMAT, "hashes": journal}))
 

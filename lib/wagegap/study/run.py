@@ -5,6 +5,7 @@ import shutil
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,8 +16,9 @@ from wagegap.guard import as_json, write
 from wagegap.measures import Assessment, Lists
 from wagegap.rerank.estimator import Reranker
 from wagegap.rerank.policies import POLICIES
-from wagegap.study import models
+from wagegap.study import models, sources
 from wagegap.study.folder import FITTING, JOB
+from wagegap.study.hashes import digest
 from wagegap.study.identity import identity
 from wagegap.study.method import CANDIDATES
 from wagegap.study.ownership import Published
@@ -24,6 +26,9 @@ from wagegap.study.refitting import Fitting, plan
 from wagegap.study.systems import Systems
 
 LEARNT_FROM = 40_000  # seekers at most, whose candidates are handed to the re-ranker's fit
+
+# Under `wagegap run` the notebooks share a kernel, and the last ones ask for the same figures.
+_last_assessment: dict[str, Assessment] = {}
 
 
 class Run(Systems):
@@ -235,24 +240,35 @@ class Run(Systems):
         if not (policies or params.logs):
             names = [name for name in names if name not in reranked]
             reranked = []
-        return measures.assess(
-            self.corpus.seekers,
-            self.vacancies,
-            {name: self.lists(name) for name in names},
-            system=self.system,
-            source=self.source if reranked else None,
-            logs=list(params.logs),
-            comparison=params.comparison,
-            policies=reranked,
-            served=params.served_policy if reranked else None,
-            applications=self.applications,
-            candidates=self.log(self.source).lists if params.logs and reranked else None,
-            tolerance=params.tolerance,
-            min_cell=params.min_cell,
-            hours_a_year=self.money.hours_a_year,
-            references=params.reference_groups,
-            seed=params.seed,
-        )
+        rules: dict[str, Any] = {
+            "system": self.system,
+            "source": self.source if reranked else None,
+            "logs": list(params.logs),
+            "comparison": params.comparison,
+            "policies": reranked,
+            "served": params.served_policy if reranked else None,
+            "tolerance": params.tolerance,
+            "min_cell": params.min_cell,
+            "hours_a_year": self.money.hours_a_year,
+            "references": params.reference_groups,
+            "seed": params.seed,
+        }
+        items = ["corpus", "vacancies", *(f"lists/{name}" for name in names)]
+        if params.applications:
+            items += ["applications", *(f"log/{name}" for name in params.logs)]
+        key = digest(rules, names, [self._read(item) for item in items], sources.in_use())
+        if key not in _last_assessment:
+            _last_assessment.clear()
+            has_candidates = params.applications and params.logs and reranked
+            _last_assessment[key] = measures.assess(
+                self.corpus.seekers,
+                self.vacancies,
+                {name: self.lists(name) for name in names},
+                applications=self.applications,
+                candidates=self.log(self.source).lists if has_candidates else None,
+                **rules,
+            )
+        return _last_assessment[key]
 
     def _evaluate_remaining(self) -> None:
         """Probes and matches the methods that were added after notebooks 05 and 06 ran."""
