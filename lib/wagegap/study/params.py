@@ -87,7 +87,7 @@ class Params(Settings):
     policy: Literal["lift", "level", "parity"] | None = None
     """The policy that is served by default: `lift`, or `parity` if `level_up` is set."""
     relevance_budget: Budget = 0.5
-    """Vacancies trade places only if their scores differ by at most this share of a list's range."""
+    """Two vacancies may swap if their scores differ by at most this share of the list's range."""
     level_up: Budget | None = None
     """For `parity`. At 1, the default, the group ahead keeps its mean pay; at 0, the other does."""
     budget_sweep: list[Budget] = []
