@@ -59,7 +59,7 @@ def test_the_page_stands_alone_and_holds_only_aggregates(result, tmp_path):
     assert repr(result).partition(". ")[0] in html.text
     assert "age: 55-64" in html.text and "<b>March" in html.text
     assert html.svg and not html.select("script, img, link[rel=stylesheet]")
-    assert "PRIVATE" not in text and "RARE" not in text
+    assert "PRIVATE" not in text and "RARE" not in text and "CSV" not in html.text
 
 
 @pytest.mark.slow

@@ -301,9 +301,10 @@ def cause(system: measures.System, subject: str) -> Finding | None:
     intervals = {
         "between those alike": "gap_like",
         "in own pay": "gap_own",
-        "at equal own pay": "gap_same_pay",
         "for the same résumé": "gap_paired",
     }
+    if "at equal own pay" in text:
+        intervals["at equal own pay"] = "gap_same_pay"
     ranges = [
         f"{_ends(row[f'{name}_low'], row[f'{name}_high'])} {label}"
         for label, name in intervals.items()

@@ -248,10 +248,11 @@ def inline_block(exhibit: Exhibit) -> Block:
         return {"kind": exhibit.kind, "html": exhibit.html()}
     if isinstance(exhibit, Table):
         _require_aggregate(exhibit.name, exhibit.frame)
+        note = exhibit.note.partition("The CSV ")[0].strip()  # a note ends with its CSV, if at all
         return {
             "kind": "table",
             "name": file_name(exhibit.name),
-            "html": exhibit.html(exhibit.note),
+            "html": exhibit.html(note),
         }
     _, svg = style.render(exhibit.figure, exhibit.title)
     drawing = svg.decode()
