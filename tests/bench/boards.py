@@ -64,6 +64,7 @@ def reordered(lists, merit):
 def policies(board):
     """The re-ranker's three policies, fitted on these very seekers: they are only test cases."""
     import polars as pl
+
     from wagegap.rerank.estimator import Reranker
 
     texts = pl.Series(board.seekers["text"])

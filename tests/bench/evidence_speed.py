@@ -10,13 +10,13 @@ import time
 
 import numpy as np
 import pandas as pd
+from bench import boards
+from bench.trial import population, trial
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import PoissonRegressor, Ridge
 from sklearn.model_selection import cross_val_predict
 from sklearn.preprocessing import OneHotEncoder
 
-from bench import boards
-from bench.trial import population, trial
 from wagegap.measures.applications import applications_kept
 from wagegap.measures.unstated import estimate_pay
 

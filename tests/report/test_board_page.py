@@ -35,7 +35,9 @@ def test_a_board_can_follow_the_page():
     assert audit["verdict"] == "gap found"
     assert audit["pay_estimate"]["source"] == "model"
     lift = audit["methods"]["lift"]
-    assert lift["applications_kept_low"] < lift["applications_kept"] < lift["applications_kept_high"]
+    assert (
+        lift["applications_kept_low"] < lift["applications_kept"] < lift["applications_kept_high"]
+    )
 
     trial = summary("trial")["comparison"]["methods"]["re-ranked"]
     assert all(check["balanced"] for check in trial["balance"].values())

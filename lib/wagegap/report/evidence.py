@@ -181,7 +181,7 @@ def _estimated(quality: Mapping[str, Any]) -> str:
     sources = {
         "model": "A job's pay is estimated from its words, and from the jobs shown beside it.",
         "board": "The estimates are the board's own.",
-        "board and model": "The estimates are the board's own, where it has one, and otherwise ours.",
+        "board and model": "The estimates are the board's own where it has one, or else ours.",
     }
     text = sources[quality["source"]]
     left = quality["unstated_share"] - quality["estimated_share"]
