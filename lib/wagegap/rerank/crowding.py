@@ -26,7 +26,7 @@ def crowding_limits(
     """A vacancy that would come first too often rises only in the lists where it is nearest."""
     limits = limits.copy()
     each = np.arange(len(lists.vacancy))
-    favourite = np.bincount(lists.vacancy[:, 0] + 1)[1:].max(initial=0)
+    favourite = int(np.bincount(lists.vacancy[:, 0] + 1)[1:].max(initial=0))
     most = int(max(CROWDED * len(each), favourite, CROWD))
     while True:
         place = first_places(lists, readings, policy, budget, limits)

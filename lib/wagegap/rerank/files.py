@@ -35,7 +35,7 @@ AS_FRAMES = {"resumes": {"columns": {"id": "id", "text": "text"}}}
 
 def spec_of[S: Settings](kind: type[S], role: str, inputs: Keys, changes: Keys) -> S:
     """How the study read one of its inputs, with these dotted keys changed."""
-    values = dict((inputs or AS_FRAMES).get(role, {}))
+    values: dict[str, Any] = dict((inputs or AS_FRAMES).get(role, {}))
     for key, value in changes.items():
         *parents, last = key.split(".")
         inner = values

@@ -154,7 +154,7 @@ def sorted_rows(
     from wagegap.inputs.spec import LogFile
 
     rows = pl.DataFrame({"resume_id": which_list, "rank": rank, "score": score}).with_columns(
-        vacancy_id=pl.from_pandas(vacancy_ids.astype("str")), session=pl.lit(None, pl.Int32)
+        vacancy_id=pl.Series(vacancy_ids.astype("str")), session=pl.lit(None, pl.Int32)
     )
     spec = LogFile(path="The candidates")
     return in_order(rows.with_row_index("row"), spec)["row"].to_numpy().astype(np.int64)

@@ -10,7 +10,7 @@ WHOLE_NUMBER = re.compile(r"(-?[0-9]+)[.,]0+")
 
 
 def as_text(value: object) -> str:
-    if isinstance(value, float | np.floating) and value.is_integer():
+    if isinstance(value, float | np.floating) and float(value).is_integer():
         return str(int(value))
     return str(value)
 
