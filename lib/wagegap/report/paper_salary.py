@@ -130,6 +130,6 @@ def industries_changed(changed: pd.DataFrame) -> Table | Finding:
     table = table.rename(columns=str.capitalize).rename_axis("method")
     note = (
         "By the size of the gap, whichever way it points, against the original. Only industries "
-        "that Table 2 shows are counted."
+        "that Table 2 shows for the original are counted."
     )
     return Table("industries_changed", "Industries whose gap narrowed or widened", table, note=note)
