@@ -154,3 +154,14 @@ def represent(matcher: Matcher, resumes: Documents) -> Matrix:
 
     in_blocks(fill, len(resumes), BLOCK)
     return seen
+
+
+def transformed(vectors: np.ndarray, transform: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+    """`transform(vectors)`, a block of rows at a time, so that its temporary arrays stay small."""
+    if len(vectors) <= BLOCK:
+        return transform(vectors)
+    example = transform(vectors[:1])
+    result = np.empty((len(vectors), example.shape[1]), example.dtype)
+    for start in range(0, len(vectors), BLOCK):
+        result[start : start + BLOCK] = transform(vectors[start : start + BLOCK])
+    return result
