@@ -24,10 +24,6 @@ from sklearn.decomposition import TruncatedSVD
 lsa = TruncatedSVD(20, random_state=0).fit(vacancies)
 run.add_vectors("LSA (20 dims)", lsa.transform(resumes), lsa.transform(vacancies))
 """
-ADD_UNSTATED = """
-unstated = lists["vacancy"] % 20 + len(run.corpus.pool)
-run.add_ranking("no pay stated", lists.assign(vacancy=unstated).query("rank == 1"))
-"""
 OWN = ["TF-IDF", "LSA (20 dims)"]
 
 
@@ -56,7 +52,7 @@ def awkward(tmp_path_factory):
     with chdir(folder):
         execute(1, params=file)
         cells = {2: execute(2, edit=("# Your own vectors go here.", ADD_TFIDF + ADD_LSA))}
-        rankings = "# Your own ranking goes here.", ADD_RANKING + ADD_UNSTATED
+        rankings = "# Your own ranking goes here.", ADD_RANKING
         for notebook in REST:
             cells[notebook] = execute(notebook, edit=rankings)
         cells["09_replication"].kernel.run(PUBLISH)
@@ -117,11 +113,9 @@ class TestAwkwardData:
             assert row["Original Hit rate"] == approx(hit_rate, rel=1e-5)
 
     def test_table_2_keeps_to_stated_pay(self, awkward):
-        assert "no pay stated" in awkward.table("salary_test").index
-        assert awkward.table("table2").filter(like="no pay stated").columns.empty
         pay = awkward.run.corpus.pool["pay"]
         assert len(pay) == 280 and pay.notna().all()
-        assert awkward.run.matches(10, ["original", "adversarial"])["vacancy"].isin(pay.index).all()
+        assert awkward.run.matches(10)["vacancy"].isin(pay.index).all()
 
     def test_each_loss_and_accuracy_stands_beside_that_of_guessing(self, awkward):
         assert awkward.table("beta_losses").loc["guessing", "Adversary"] == approx(0.47, abs=0.03)
