@@ -61,10 +61,9 @@ def main(folder, n):
     seconds = read_json(folder / "runs/audit/run.json")["seconds"]
     print(f"{n * PLACES:,} rows: {ours:.1f} s, {memory:.1f} GB; script {peer:.1f} s", end="; ")
     print(f"{peer / ours:.2f}×; by notebook {seconds}")
-    print(
-        f"  with nothing changed: {watch('-m', 'wagegap', 'run', 'audit.yaml', folder=folder)[0]:.1f} s"
-    )
-    print(f"  wagegap publish: {watch('-m', 'wagegap', 'publish', folder=folder)[0]:.1f} s")
+    again, _ = watch("-m", "wagegap", "run", "audit.yaml", folder=folder)
+    publishing, _ = watch("-m", "wagegap", "publish", folder=folder)
+    print(f"  with nothing changed {again:.1f} s; wagegap publish {publishing:.1f} s")
 
 
 if __name__ == "__main__":

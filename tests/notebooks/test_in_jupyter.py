@@ -106,7 +106,7 @@ def test_her_own_notebook_sees_the_matches_of_what_it_added(lab):
 
 def test_her_methods_of_any_name_are_published_in_every_table(finished, lab):
     Kernel().run(OWN_VECTORS)
-    execute(4, beta=8, then="add_adversarial({'plain': (1, 1)}, lambda *a: equation_1(*a[:-1], 0))")
+    execute(4, beta=8, then="add_adversarial(dict(name='plain', beta=0, runs=1))")
     execute(5)
     ranking = "run.matches(10, ['adversarial']).assign(rank=lambda lists: -lists['pay'])"
     run = execute(6, then=f"run.add_ranking('best paid', {ranking})").run

@@ -1,6 +1,7 @@
 """The `wagegap` command: its arguments. The work is in commands.py."""
 
 import io
+import signal
 import sys
 from argparse import ArgumentParser
 
@@ -92,6 +93,8 @@ def main(arguments: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every terminal can print "résumé"
     args = parser().parse_args(arguments)
+    if arguments is None:  # as a command: a scheduler's stop then shuts the kernel down too
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         from wagegap.cli import commands
 

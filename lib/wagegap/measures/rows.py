@@ -52,10 +52,18 @@ class Rows:
     @cached_property
     def together(self) -> dict[str, pd.Series]:
         """For industry and each attribute, the values whose pay may be shown."""
-        return {
-            column: breakdown.together(self.differing)
-            for column, breakdown in self.population.breakdowns.items()
-        }
+        return {column: self._together(column) for column in self.population.breakdowns}
+
+    def _together(self, column: str) -> pd.Series:
+        breakdown = self.population.breakdowns[column]
+        shown = breakdown.together(self.differing)
+        if column != "industry" or breakdown.apart(self.differing, shown).any():
+            return shown
+        # Beside all of those, no row could be shown by gender, which Table 2 needs.
+        by_gender = breakdown.apart(self.differing, pd.Series(False, breakdown.names))
+        if not by_gender.any():
+            return shown
+        return shown & by_gender.reindex(shown.index, fill_value=False)
 
     def _apart(self, column: str) -> pd.Series:
         """The values whose pay may be shown for each gender."""

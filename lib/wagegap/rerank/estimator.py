@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
-from wagegap import guard
+from wagegap import archive, guard
 from wagegap.errors import Refusal
 from wagegap.rerank import frames
 from wagegap.rerank.crowding import with_crowding_of
@@ -19,9 +19,10 @@ from wagegap.rerank.drift import drift
 from wagegap.rerank.explaining import explain
 from wagegap.rerank.frames import Frame, Listed, Resumes
 from wagegap.rerank.ids import index_of, rows_of
-from wagegap.rerank.model import Candidates, Model, OneText, Regression, Texts
+from wagegap.rerank.model import Candidates, Model, OneText, Reader, Regression, Spread, Texts
 from wagegap.rerank.policies import DEFAULT_BUDGET, POLICIES, PROMISES, Policy
 from wagegap.rerank.vacancies import Vacancies, require_same_unit
+from wagegap.rerank.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from wagegap.rerank.fitting import Training
@@ -450,7 +451,18 @@ class Reranker:
         Args:
             path: A new file, or one that an earlier `save` wrote.
         """
-        from wagegap.rerank.stored import write
-
         with guard.output(path, "re-ranker") as draft:
-            write(self.content(), draft)
+            archive.write(self.content(), draft, CLASSES)
+
+
+# The names by which a saved file knows these classes. A name never changes once it is released.
+CLASSES: dict[str, type] = {
+    "rerank.Reranker": Reranker,
+    "rerank.Model": Model,
+    "rerank.Reader": Reader,
+    "rerank.Regression": Regression,
+    "rerank.Policy": Policy,
+    "rerank.Spread": Spread,
+    "rerank.Vacancies": Vacancies,
+    "rerank.Vocabulary": Vocabulary,
+}

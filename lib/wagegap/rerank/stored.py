@@ -1,4 +1,4 @@
-"""Saved re-rankers: the names by which files know their classes, and the migration of 0.2.0's."""
+"""Opening saved re-rankers, and the migration of 0.2.0's."""
 
 import warnings
 from pathlib import Path
@@ -10,22 +10,12 @@ import pandas as pd
 
 from wagegap import archive
 from wagegap.rerank.drift import spread_of
-from wagegap.rerank.estimator import Reranker
-from wagegap.rerank.model import Model, Reader, Regression, Spread
+from wagegap.rerank.estimator import CLASSES, Reranker
+from wagegap.rerank.model import Model, Reader, Regression
 from wagegap.rerank.policies import PUSH, STEP, Policy
 from wagegap.rerank.vacancies import Vacancies
 from wagegap.rerank.vocabulary import Vocabulary
 
-CLASSES: dict[str, type] = {
-    "rerank.Reranker": Reranker,
-    "rerank.Model": Model,
-    "rerank.Reader": Reader,
-    "rerank.Regression": Regression,
-    "rerank.Policy": Policy,
-    "rerank.Spread": Spread,
-    "rerank.Vacancies": Vacancies,
-    "rerank.Vocabulary": Vocabulary,
-}
 FORMAT_2 = [
     "methods.rerank_rule.Reranker",
     "methods.rerank_rule.Rule",
@@ -46,10 +36,6 @@ class SkippingMethods(dict):
 
     def __missing__(self, name: str) -> type:
         return dict
-
-
-def write(content: dict[str, Any], path: Path) -> None:
-    archive.write(content, path, CLASSES)
 
 
 def load(path: str | Path) -> Reranker | None:
