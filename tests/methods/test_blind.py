@@ -118,7 +118,7 @@ def test_a_saved_model_holds_nothing_that_one_person_wrote(tmp_path, copies, twi
     saved = (tmp_path / "blind.npz").read_bytes()
     assert b"ward nurse" in saved and b"zqill" not in saved and b"recover" not in saved
     assert len(board.blind.crowd) <= 50
-    again = models.load(tmp_path / "blind.npz").resumes(training.resumes)
+    again = models.read(tmp_path / "blind.npz").resumes(training.resumes)
     np.testing.assert_array_equal(again, board.blind.resumes(training.resumes))
 
 
