@@ -24,6 +24,7 @@ from wagegap.report.wording import (
 if TYPE_CHECKING:
     from wagegap.measures.assessment import Assessment
 
+MANY_ESTIMATES = 0.01  # as a share of the vacancies
 ESTIMATED_PROMISE = (
     "Where a job states no pay, the re-ranker goes by an estimate, and we judge it by that same "
     "estimate. So the gain is flattered, and some who seem to gain are really shown less."
@@ -68,6 +69,13 @@ def estimate_finding(vacancies: pd.DataFrame) -> Finding:
 def is_estimated(assessment: Assessment) -> bool:
     """Whether any vacancy's pay is an estimate."""
     return assessment.pay_estimate.get("source", "none") != "none"
+
+
+def caveat(assessment: Assessment, advised: str) -> str:
+    """For the first screen, if enough pay is estimated to flatter the advice."""
+    estimated = assessment.pay_estimate.get("estimated_share") or 0
+    is_flattered = advised in assessment.policies and estimated >= MANY_ESTIMATES
+    return ESTIMATED_PROMISE if is_flattered else ""
 
 
 def unstated_pay(assessment: Assessment) -> list[Finding]:

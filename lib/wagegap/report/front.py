@@ -81,10 +81,7 @@ class FrontPage:
             advice.advice(assessment, self.money, self.saved),
         ]
         if self.advised:
-            is_estimated = self.advised in assessment.policies and assessment.pay_estimate.get(
-                "estimated_share"
-            )
-            caveat = evidence.ESTIMATED_PROMISE if is_estimated else ""
+            caveat = evidence.caveat(assessment, self.advised)
             said.append(advice.gains_and_losses(assessment, self.advised, self.money, caveat))
             said.append(advice.next_step(assessment, self.advised, self.command(self.advised)))
         return [finding for finding in said if finding]
