@@ -90,10 +90,10 @@ def test_editing_a_cell_recomputes_what_follows_but_a_comment_does_not(lab):
 
 def test_the_later_notebooks_follow_the_study_that_was_prepared_last(lab):
     execute(1, synthetic={"resumes": 300, "vacancies": 400, "pool": 100})
-    assert len(wagegap.open_run("02_embeddings").corpus.seekers) == 300
-    assert len(wagegap.open_run("02_embeddings", "mine").corpus.seekers) == 600
     with pytest.raises(Refusal, match="Run 02_embeddings.ipynb first"):
         execute(6)
+    assert len(wagegap.open_run("02_embeddings").corpus.seekers) == 300
+    assert len(wagegap.open_run("02_embeddings", "mine").corpus.seekers) == 600
 
 
 def test_her_own_notebook_sees_the_matches_of_what_it_added(lab):

@@ -175,7 +175,7 @@ def test_the_demo_has_a_gap_between_like_seekers_and_beta_hides_more_than_no_adv
     execute(1)
     execute(2)
     execute(3)
-    execute(4, runs=2, beta_sweep=[0])
+    execute(4, beta_sweep=[0])
     leakage = execute(5).leakage
     original = execute(6).tests.loc["original"]
     assert original["gap_like_low"] > 0 and original["quality_state"] == "sound"

@@ -76,7 +76,7 @@ def test_an_industrys_name_stays_text(out):
     for path, content in report_files(out).items():
         if path.suffix in (".html", ".svg", ".tex"):
             assert b"<script" not in content, path
-    names = {name.removesuffix(" and rarer") for name in read_table(out, "table3").index}
+    names = set(read_table(out, "by_industry")["industry"]) | set(read_table(out, "table3").index)
     assert {name.lstrip("'") for name in names} >= set(INDUSTRIES) and "'=SUM(A1)" in names
     assert r"\$5 \& 10\%" in (out / "reports/mine/tables/table3.tex").read_text(encoding="utf-8")
 
@@ -251,7 +251,9 @@ def test_own_vectors_without_industries_and_with_applications(tmp_path):
     for stem in ("03_substitution", "04_adversarial"):
         assert "is skipped" in (tmp_path / f"reports/mine/{stem}.html").read_text(encoding="utf-8")
     front = (tmp_path / "reports/mine/index.html").read_text(encoding="utf-8")
-    assert "Matching on your own vectors" in front and "replicate" not in front
+    assert "matcher on your own vectors" in front
+    claims = (tmp_path / "reports/mine/09_replication.html").read_text(encoding="utf-8")
+    assert "this study uses your own vectors" in claims
     recommender = wagegap.load(tmp_path / "runs/mine", "original")
     assert recommender.recommend(jobs[5], top=1)["vacancy_id"].tolist() == ["-zqjob5"]
     with pytest.raises(wagegap.Refusal, match="12 finite numbers"):

@@ -45,7 +45,8 @@ def prepare_pool(
     shards.corrections.append(with_low_pay_outside(pl.concat(shards.scans()), spec))
     outside = count(shards.collect(col("outside").cast(pl.Categorical))["outside"])
     if outside.total() == shards.kept:
-        hint = next((hint for reason, hint in UNPAID.items() if outside[reason]), "Widen `pool`.")
+        hints = UNPAID | {"another currency": "Set `pool.currency` to that of these vacancies."}
+        hint = next((hint for reason, hint in hints.items() if outside[reason]), "Widen `pool`.")
         raise Refusal(f"{spec.label}: the pool is empty ({itemise(outside)}). {hint}")
 
     kept = pl.concat(shards.scans())

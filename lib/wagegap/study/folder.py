@@ -115,7 +115,9 @@ class RunFolder:
     def clear_steps(self, unused_since: int) -> None:
         for step in self.steps.glob("*"):
             ours = step.is_dir() and re.fullmatch(r".+-[0-9a-f]{16}", step.name)
-            if ours and step.stat().st_mtime_ns < unused_since:
+            unused = ours and step.stat().st_mtime_ns < unused_since
+            # The kernel of a killed run may write for a moment after the next run has begun.
+            if unused or step.name.startswith(UNFINISHED):
                 remove(step)
 
     @contextmanager

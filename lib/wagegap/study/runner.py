@@ -100,7 +100,11 @@ def _require_not_by_hand(published: Published) -> None:
 def _is_done(published: Published, params: Params, key: str) -> bool:
     if params.sentence_model:  # only the hub knows whether the model is still the same
         return False
-    if any(record.by_hand for record in read_records(published.folder).values()):
+    records = read_records(published.folder)
+    if any(record.by_hand for record in records.values()):
+        return False
+    last = records.get(params.notebooks[-1])
+    if last is None or not all(cell.succeeded for cell in last.cells):  # a later run broke off
         return False
     modules = published.run.get("modules", {}).items()
     same_modules = all(is_ours(Path(file), [content]) for file, content in modules)
