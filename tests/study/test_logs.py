@@ -163,9 +163,10 @@ def test_the_report_says_whose_gap_it_is(board):
     january, words = found["methods"]["jan"], " ".join(found["headline"])
     assert january["added_pct"] == pytest.approx(0, abs=0.05) and abs(january["gap_like_pct"]) < 0.5
     assert found["gap_paired_pct"] == pytest.approx(5, abs=0.05) and found["audited"] == "mar"
-    assert re.search(r"the system widens that by 4\.\d points", words)
-    assert "offered 5.0% less as a woman's: that is direct discrimination" in words
-    assert "it is surely wider" in words and found["trend"]["trend_low"] > 0
+    assert re.search(r"the recommender adds 4\.\d points to that", words)
+    assert "pay 5.0% less when we give it a woman's name" in words
+    assert "that is direct discrimination" in words
+    assert "It is clearly wider than in “feb”" in words and found["trend"]["trend_low"] > 0
     assert problems(board / "reports") == []
 
 
@@ -173,7 +174,7 @@ def test_the_report_says_whose_gap_it_is(board):
 def test_fail_on_gates_a_deployment(board, tmp_path, capsys):
     call = "run", board / "audit.yaml", "--out", board
     assert [command(*call, "--fail-on", gate) for gate in ("gap", "worse")] == [3, 3]
-    assert "a year less than men's" in capsys.readouterr().err
+    assert "a year less than those it shows men" in capsys.readouterr().err
     file = write_log(tmp_path, [offered(fair(), rank=1)])
     assert command("run", file, "--out", tmp_path, "--fail-on", "worse") == 1
     assert command("run", file, "--out", tmp_path, "--fail-on", "gap") == 0
@@ -186,13 +187,22 @@ def test_audit_rerank_and_audit_again(board, tmp_path):
         command("rerank", board / "runs/audit", board / "mar.csv", "--to", tmp_path / "new.csv")
         == 0
     )
-    new, own = (
-        pd.read_csv(tmp_path / "new.csv"),
-        pd.read_parquet(board / "runs/audit/matches/reranked.parquet"),
-    )
-    both = own.astype({"resume_id": int, "vacancy_id": int}).merge(new, on=["resume_id", "rank"])
-    assert len(new) == 42_000 and len(both) == len(own) == 6000
-    assert both["vacancy_id_x"].equals(both["vacancy_id_y"])
+    new = pd.read_csv(tmp_path / "new.csv")
+    assert len(new) == 42_000
+
+    def top_tens(lists):
+        top = lists[lists["rank"] <= 10].astype({"resume_id": int, "vacancy_id": int})
+        return top.pivot(index="resume_id", columns="rank", values="vacancy_id")
+
+    def served_by(model):
+        model = wagegap.load(board / f"runs/audit/models/{model}.npz")
+        return top_tens(model.rerank_frame(pd.read_csv(board / "mar.csv")))
+
+    assert top_tens(new).equals(served_by("reranked"))
+    # The report measures each seeker under the fit of one fold.
+    measured = top_tens(pd.read_parquet(board / "runs/audit/matches/reranked.parquet"))
+    same = [(measured == served_by(f"reranked-fold{fold}")).all(axis=1) for fold in range(1, 6)]
+    assert len(measured) == 2000 and np.any(same, axis=0).all()
     frame = new.merge(pd.read_csv(board / "seekers.csv"), left_on="resume_id", right_on="id")
     again = wagegap.audit(frame, pay="hourly_pay", seeker="resume_id", rank="rank")
     promised = summary(board)["methods"]["reranked"]
@@ -250,6 +260,7 @@ def test_the_command_alone_decides_and_a_failed_run_replaces_nothing(
     assert [contents(tmp_path / p) for p in ("reports", "runs/audit/models")] == before
 
     last.write_text(whole)
+    shutil.copy(board / "jan.csv", tmp_path)
     assert command("run", "audit.yaml") == 0
     pages = b"".join(
         text for name, text in contents(tmp_path / "reports").items() if name.suffix == ".html"
