@@ -51,12 +51,13 @@ notebooks: $(READY)
 # The notebooks of the paper's study, in their order. The others compare several logs.
 PAPER = $(sort $(wildcard notebooks/0[1-8]*.ipynb)) notebooks/09_replication.ipynb
 
-# The committed reports on real data. The biographies and the job moves are not distributed.
+# The other committed reports. The biographies and the job moves are not distributed.
 BIOS := Professional biographies from Bias in Bios (De-Arteaga et al., 2019), matched to NHS Jobs \
 	postings of November 2020. The industries are professions; those of the vacancies are model-labelled.
 MOVES := Job changes in the public payroll of Iowa State University, 2007 to 2019, from the CyChecks \
 	package. The recommender is a stand-in that learnt from other people's moves.
 studies: $(READY)
+	$(RUN) wagegap run demo-log
 	$(RUN) wagegap run careers
 	$(RUN) wagegap run careers-log
 	$(RUN) wagegap run ../shared/params/bios-nhs.yaml --set "description=$(BIOS)"
