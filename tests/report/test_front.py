@@ -106,6 +106,12 @@ def test_the_policy_that_offers_no_one_less_is_advised_with_its_command(assessme
     assert "would show its effect" in said.text and "legal advice" in said.text
 
 
+def test_a_gap_that_is_left_in_womens_favour_says_so():
+    """Alike people were paid alike. A tenth of women's pay is 0.1 × 1.12 / 1.28 of men's."""
+    page = front(assess(lift=OWN * np.where(WOMAN, 1.1, 1)), saved=["lift"])
+    assert "8.8% the other way between those who are alike" in answer(page, "What should").text
+
+
 def test_only_what_is_saved_is_advised(assessment):
     assert front(assessment, saved=["parity"]).advised == "parity"
     assert front(assessment, saved=[]).advised is None

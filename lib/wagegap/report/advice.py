@@ -218,12 +218,12 @@ def _effect(assessment: measures.Assessment, name: str, money: Money) -> str:
         text = f"Against {baseline(assessment, name)}, the {text}"
 
     scopes = {"whole list": "over the whole list", "like for like": "between those who are alike"}
-    larger = [
-        f"{percent(finding.gap_pct)} {scopes[finding.kind]}"
-        for finding in changed.verdict.found
-        if finding.kind in scopes
-        and abs(finding.gap_pct) > abs(after["gap_pct"]) + assessment.tolerance
-    ]
+    larger = []
+    for finding in changed.verdict.found:
+        is_larger = abs(finding.gap_pct) > abs(after["gap_pct"]) + assessment.tolerance
+        if finding.kind in scopes and is_larger:
+            way = " the other way" if finding.gap_pct * before["gap_pct"] < 0 else ""
+            larger.append(f"{percent(finding.gap_pct)}{way} {scopes[finding.kind]}")
     return f"{text}, but is still {listing(larger)}." if larger else f"{text}."
 
 
