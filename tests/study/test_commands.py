@@ -153,11 +153,13 @@ def test_plain_papermill_trains_anew_and_leaves_what_is_deployed(out, tmp_path):
     assert command("run", out / "mine.yaml", "--out", out) == 0
     out = shutil.copytree(out, tmp_path / "copy")
     arguments = [ROOT / "notebooks/04_adversarial.ipynb", "out.ipynb", "-f", "mine.yaml"]
-    before = len(list(out.glob("runs/mine/steps/train-*")))
     deployed = contents(out / "runs/mine/models"), report_files(out)
-    call = [sys.executable, "-m", "papermill", *arguments, "-p", "beta", "2"]
-    subprocess.run(call, cwd=out, check=True, capture_output=True)
-    assert len(list(out.glob("runs/mine/steps/train-*"))) == before + 2  # one for each run
+    trained = []
+    for beta in ("1", "2"):
+        call = [sys.executable, "-m", "papermill", *arguments, "-p", "beta", beta]
+        subprocess.run(call, cwd=out, check=True, capture_output=True)
+        trained.append(len(list(out.glob("runs/mine/steps/train-*"))))
+    assert trained[1] == trained[0] + 2  # one for each run, and none for the sweep
     assert (contents(out / "runs/mine/models"), report_files(out)) == deployed
 
 

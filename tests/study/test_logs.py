@@ -178,7 +178,7 @@ def test_fail_on_gates_a_deployment(board, tmp_path, capsys):
     file = write_log(tmp_path, [offered(fair(), rank=1)])
     assert command("run", file, "--out", tmp_path, "--fail-on", "worse") == 1
     assert command("run", file, "--out", tmp_path, "--fail-on", "gap") == 0
-    assert summary(tmp_path)["headline"][0].startswith("There is no gap that matters")
+    assert summary(tmp_path)["headline"][0].startswith("No check found a gap that matters")
 
 
 @pytest.mark.slow
