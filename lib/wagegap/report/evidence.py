@@ -73,7 +73,7 @@ def is_estimated(assessment: Assessment) -> bool:
 
 def caveat(assessment: Assessment, advised: str) -> str:
     """For the first screen, if enough pay is estimated to flatter the advice."""
-    estimated = assessment.pay_estimate.get("estimated_share") or 0
+    estimated = float(assessment.pay_estimate.get("estimated_share", 0))
     is_flattered = advised in assessment.policies and estimated >= MANY_ESTIMATES
     return ESTIMATED_PROMISE if is_flattered else ""
 
